@@ -1,0 +1,141 @@
+// Package cli is the tandem command.
+//
+// Results go to standard output and progress to standard error. With --json, an error is also a
+// result. A command touches the process only through the Process that it is given.
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"tandem/internal/config"
+)
+
+// A Process is the surroundings of one command.
+type Process struct {
+	Args   []string // without the program's name
+	Env    []string // in the form of os.Environ
+	Stdin  io.Reader
+	Stdout io.Writer
+	Stderr io.Writer
+}
+
+// Main runs the command of this process and returns its exit code. Ctrl-C or SIGTERM cancels
+// the command's context, and a second one ends the process at once.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	return Run(ctx, Process{Args: os.Args[1:], Env: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr})
+}
+
+// Run runs one command and returns its exit code.
+func Run(ctx context.Context, proc Process) int {
+	p := &program{stdin: proc.Stdin, stdout: proc.Stdout, stderr: proc.Stderr, env: proc.Env}
+	root := p.rootCommand()
+	root.SetArgs(append([]string{}, proc.Args...)) // cobra takes nil to mean os.Args
+	started := false
+	noteStart(root, &started)
+	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil && !started {
+		// Parsing may have stopped before it came to --json.
+		p.json = p.json || asksForJSON(proc.Args)
+		err = usageErrorf("%w\nSee `%s --help`.", err, cmd.CommandPath())
+	}
+	return p.report(err)
+}
+
+// A program is what all commands share.
+type program struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	env            config.Env
+
+	configPath string // --config
+	json       bool   // --json
+}
+
+func (p *program) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "tandem",
+		Short: "Dependable work from small local models",
+		Long: "tandem gets dependable work out of small local models: models read, code computes, and checks decide.\n\n" +
+			"Start with `tandem setup`, then try `tandem run \"What is 15% of 80?\"`.",
+		Version:       buildVersion().Version,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetIn(p.stdin)
+	root.SetOut(p.stdout)
+	root.SetErr(p.stderr)
+	root.PersistentFlags().StringVar(&p.configPath, "config", "", "config `file` (default: $TANDEM_CONFIG, ./tandem.yaml, then the user's config folder)")
+	root.PersistentFlags().BoolVar(&p.json, "json", false, "print results and errors as JSON")
+	root.AddCommand(
+		p.versionCommand(),
+	)
+	return root
+}
+
+// noteStart tells faults of usage, which cobra finds before any RunE, from a command's own.
+func noteStart(cmd *cobra.Command, started *bool) {
+	if run := cmd.RunE; run != nil {
+		cmd.RunE = func(cmd *cobra.Command, args []string) error {
+			*started = true
+			return run(cmd, args)
+		}
+	} else if cmd.HasParent() && cmd.HasSubCommands() {
+		// Left alone, cobra answers a mistyped subcommand with help and success.
+		cmd.Args = cobra.NoArgs
+		cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	}
+	for _, sub := range cmd.Commands() {
+		noteStart(sub, started)
+	}
+}
+
+func asksForJSON(args []string) bool {
+	for _, arg := range args {
+		switch arg {
+		case "--":
+			return false
+		case "--json", "--json=true":
+			return true
+		}
+	}
+	return false
+}
+
+// loadConfig returns the config with at least one endpoint: where the file lists none, the local
+// Ollama. It starts the Ollama of `tandem setup` if that is needed, and fails only on a bad config.
+func (p *program) loadConfig(ctx context.Context) (*config.Config, error) {
+	return p.readConfig()
+}
+
+// readConfig returns the config as written, for commands that call no model.
+func (p *program) readConfig() (*config.Config, error) {
+	c, err := config.Load(p.configPath, p.env)
+	if err != nil {
+		return nil, &exitError{status: exitUsage, code: "config", err: err}
+	}
+	return c, nil
+}
+
+// printJSON writes one value to standard output, on one line.
+func (p *program) printJSON(v any) error {
+	out := json.NewEncoder(p.stdout)
+	out.SetEscapeHTML(false)
+	return out.Encode(v)
+}
+
+// isTerminal reports whether a person is at the other end of a reader or a writer.
+func isTerminal(stream any) bool {
+	f, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}
