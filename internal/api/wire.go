@@ -1,0 +1,36 @@
+package api
+
+import (
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"tandem/skills"
+)
+
+// Stated limits of a request.
+const (
+	MaxBody = 32 << 20 // bytes in a submission
+	MaxWait = time.Hour
+)
+
+// A Problem is the body of every error reply (RFC 9457). Detail is a whole message for people, and
+// each of Errors has the Location of a field, such as "body.schema" or "query.wait".
+type Problem = huma.ErrorModel
+
+// A Decision is the body of approve and deny.
+type Decision struct {
+	ID string `json:"id" minLength:"1" maxLength:"256" doc:"The id of the approval that the task waits for."`
+}
+
+// A SkillList is the reply of /v1/skills.
+type SkillList struct {
+	Skills []skills.Skill `json:"skills" nullable:"false"`
+}
+
+// Names of the server-sent events of /v1/tasks/{id}/events.
+const (
+	EventTrace  = "trace"  // a harness.Event, with an id for Last-Event-ID
+	EventStatus = "status" // a queue.State that has not ended
+	EventResult = "result" // the queue.State at the end; nothing follows
+)

@@ -1,0 +1,103 @@
+package queue
+
+import (
+	"errors"
+	"time"
+
+	"tandem/harness"
+	"tandem/internal/store"
+)
+
+// Errors that a caller acts on. The error returned wraps one, and adds the cause and the remedy.
+var (
+	ErrNotFound    = errors.New("not found")
+	ErrConflict    = errors.New("conflict") // a reused key, a stale approval, or a task that has ended
+	ErrUnavailable = store.ErrUnavailable   // a full disk, a lost database or a closed queue; try again
+)
+
+// CodeCrashed is the error code of a task that kept ending the process while it ran alone.
+const CodeCrashed = "crashed"
+
+// An InvalidError refuses a request for what it says. Nothing was stored.
+type InvalidError struct {
+	Field   string // empty if only the message names it
+	Code    string // harness.CodeInvalidTask, unless the runner gave another
+	Message string
+}
+
+func (e *InvalidError) Error() string { return e.Message }
+
+// SubmitOptions qualify one submission.
+type SubmitOptions struct {
+	Key        string // the same key gives the same task, or ErrConflict with another body
+	FailFast   bool   // with no endpoint up, fail with harness.CodeUnavailable rather than wait
+	Unattended bool   // nobody will approve, so whatever needs approval is declined
+}
+
+// A State is a task's result so far, with where it stands in the queue.
+type State struct {
+	harness.Result
+	Job       string    `json:"job,omitempty"`
+	Title     string    `json:"title" doc:"The start of the input, on one line."`
+	Place     int       `json:"place,omitempty" doc:"While queued: 1 is next. Far from the front it is an estimate, except when one task is asked for."`
+	CreatedAt time.Time `json:"created_at"`
+	StartedAt time.Time `json:"started_at,omitzero" doc:"When its latest run began."`
+	EndedAt   time.Time `json:"ended_at,omitzero"`
+}
+
+// A Filter selects tasks. Empty fields match all.
+type Filter struct {
+	Status  harness.Status
+	Verdict harness.Verdict
+	Job     string
+	Skill   string // the skill that took the task
+	ID      string // the caller's label
+	Limit   int    // default 50, at most MaxPage
+	Cursor  string // a Page's Next
+}
+
+// MaxPage is the most tasks that one Page holds.
+const MaxPage = 500
+
+// A Page is part of a list of tasks, newest first.
+type Page struct {
+	Tasks []State `json:"tasks" nullable:"false"`
+	Next  string  `json:"next,omitempty" doc:"The cursor of the next page. The last page has none."`
+}
+
+// Progress counts one job's tasks.
+type Progress struct {
+	Job        string `json:"job"`
+	Total      int    `json:"total"`
+	Queued     int    `json:"queued"`
+	Running    int    `json:"running"`
+	Waiting    int    `json:"waiting"`
+	Done       int    `json:"done"`
+	Failed     int    `json:"failed"`
+	Cancelled  int    `json:"cancelled"`
+	Verified   int    `json:"verified"`
+	Unverified int    `json:"unverified"`
+	Rejected   int    `json:"rejected"`
+}
+
+// A Record is all that is kept of a task: enough to show it and to replay it.
+type Record struct {
+	Task   harness.Task    `json:"task"`
+	Result State           `json:"result"`
+	Trace  []harness.Event `json:"trace" nullable:"false"`
+}
+
+// An Update is news of a task. Exactly one of Event and State is set.
+type Update struct {
+	Number int // of the event; numbers rise, and may skip
+	Event  *harness.Event
+	State  *State
+}
+
+// Stats describe the whole queue, whichever node is asked.
+type Stats struct {
+	Queued  int
+	Running int
+	Waiting int           // for an approval
+	Oldest  time.Duration // how long the oldest queued task has been queued
+}
