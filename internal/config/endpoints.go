@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"tandem/internal/yamlfile"
 	"tandem/pool"
 )
 
@@ -56,6 +57,9 @@ func (v value) endpoint() (e pool.Endpoint) {
 	if len(v.file.faults) == before {
 		v.checkComplete(e)
 	}
+	if err := e.Validate(); err != nil && len(v.file.faults) == before {
+		v.fail("%v", err)
+	}
 	return e
 }
 
@@ -99,7 +103,7 @@ func validPort(port string) bool {
 func (v value) kind() pool.Kind {
 	text := strings.ToLower(v.text())
 	if text != "" && !slices.Contains(kinds, text) {
-		v.fail("unknown kind %q: %s", text, suggest(text, kinds))
+		v.fail("unknown kind %q: %s", text, yamlfile.Suggest(text, kinds))
 	}
 	return pool.Kind(text)
 }

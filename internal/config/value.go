@@ -3,11 +3,12 @@ package config
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/goccy/go-yaml/ast"
+
+	"tandem/internal/yamlfile"
 )
 
 // maxHops bounds a chain of aliases or merges, which YAML allows to be circular.
@@ -69,7 +70,7 @@ func (v value) mapping(known keys) {
 		if read, ok := known[name]; ok {
 			read(entry)
 		} else {
-			entry.fail("unknown key: %s", suggest(name, slices.Sorted(maps.Keys(known))))
+			entry.fail("unknown key: %s", yamlfile.Suggest(name, slices.Sorted(maps.Keys(known))))
 		}
 	}
 }
@@ -140,68 +141,9 @@ func (v value) text() string {
 		v.fail(`the value starts with a curly quote: use straight quotes (")`)
 		return ""
 	}
-	return strings.TrimSpace(v.expand(text))
-}
-
-var (
-	reference    = regexp.MustCompile(`\$\$\{|\$\{[^}]*\}?`)
-	variableName = regexp.MustCompile(`^\$\{([A-Za-z_][A-Za-z0-9_]*)\}$`)
-)
-
-func (v value) expand(text string) string {
-	whole := true
-	text = reference.ReplaceAllStringFunc(text, func(ref string) string {
-		if ref == "$${" {
-			return "${"
-		}
-		name := variableName.FindStringSubmatch(ref)
-		if name == nil {
-			v.fail("a ${ does not name a variable: write ${NAME}, or $${ for the characters themselves")
-			whole = false
-			return ""
-		}
-		content, set := v.file.env.Lookup(name[1])
-		if !set {
-			v.fail("the environment variable %s is not set: set it, or write the value here", name[1])
-			whole = false
-		}
-		return content
-	})
-	if !whole {
-		return ""
+	text, err := yamlfile.Expand(text, v.file.env.Lookup)
+	if err != nil {
+		v.fail("%v", err)
 	}
-	return text
-}
-
-// suggest names the choice that word is a slip for, or else all of them.
-func suggest(word string, choices []string) string {
-	best, least := "", min(3, len(word)/2+1)
-	for _, choice := range choices {
-		if d := editDistance(strings.ToLower(word), choice); d < least {
-			best, least = choice, d
-		}
-	}
-	if best != "" {
-		return fmt.Sprintf("did you mean %s?", best)
-	}
-	return "use one of " + strings.Join(choices, ", ")
-}
-
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range len(b) {
-			replace := diagonal
-			if a[i] != b[j] {
-				replace++
-			}
-			diagonal, row[j+1] = row[j+1], min(replace, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
+	return strings.TrimSpace(text)
 }

@@ -1,0 +1,92 @@
+// Package yamlfile reads YAML that people write by hand, as any editor saves it.
+//
+// Its errors name a remedy and never quote the file, which may hold secrets.
+package yamlfile
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/parser"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// An Error is a fault on one line of a file.
+type Error struct {
+	Line int
+	Text string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Text) }
+
+// Parse returns the file's one document, or nil if it has none. Its error is an *Error.
+// Bytes that are not Unicode become U+FFFD, which a caller should refuse in a value.
+func Parse(data []byte) (ast.Node, error) {
+	text := decode(data)
+	tree, err := parser.ParseBytes([]byte(text), 0)
+	if err != nil {
+		return nil, syntaxError(text, err)
+	}
+	var root ast.Node
+	for _, doc := range tree.Docs {
+		if doc.Body == nil || doc.Body.Type() == ast.DirectiveType {
+			continue
+		}
+		if root != nil {
+			return nil, &Error{doc.Body.GetToken().Position.Line, "a second YAML document starts here: remove the --- above it"}
+		}
+		root = doc.Body
+	}
+	return root, nil
+}
+
+var invisibles = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\ufeff", "", "\u00a0", " ")
+
+func decode(data []byte) string {
+	fallback := unicode.UTF8
+	switch {
+	case len(data) >= 2 && data[0] != 0 && data[1] == 0:
+		fallback = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	case len(data) >= 2 && data[0] == 0 && data[1] != 0:
+		fallback = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	}
+	if decoded, _, err := transform.Bytes(unicode.BOMOverride(fallback.NewDecoder()), data); err == nil {
+		data = decoded
+	}
+	return invisibles.Replace(strings.TrimRight(strings.ToValidUTF8(string(data), "\ufffd"), "\x1a\x00"))
+}
+
+var (
+	bareVariableInFlow = regexp.MustCompile(`[\[{].*[:,\[]\s*[^"'\s]*\$\{|\[\s*\$\{`)
+	needsQuotes        = regexp.MustCompile(`^[^:{\[]*: +(\{\{|[^"'{\[\s].*(\{\{|: ))`)
+)
+
+func syntaxError(text string, err error) *Error {
+	line, cause := 1, "it cannot be parsed"
+	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
+		line, cause = syntax.GetToken().Position.Line, syntax.GetMessage()
+	}
+	source := ""
+	if lines := strings.Split(text, "\n"); line >= 1 && line <= len(lines) {
+		source = lines[line-1]
+	}
+	remedy := "check the indentation, quotes and brackets on this line and the one above"
+	switch {
+	case strings.Contains(cause, "already defined"):
+		remedy = "keep one of the two"
+	case strings.HasPrefix(strings.TrimLeft(source, " "), "\t"):
+		remedy = "indent with spaces, not tabs"
+	case bareVariableInFlow.MatchString(source):
+		remedy = `inside { } or [ ], put quotes around "${NAME}"`
+	case needsQuotes.MatchString(source):
+		remedy = "put the value in single quotes"
+	case strings.Contains(source, `\`):
+		remedy = "put a value with a backslash, such as a Windows path, in single quotes"
+	}
+	return &Error{line, fmt.Sprintf("this is not valid YAML (%s): %s", cause, remedy)}
+}
