@@ -16,6 +16,7 @@ import (
 	"golang.org/x/term"
 
 	"tandem/internal/config"
+	"tandem/internal/setup"
 )
 
 // A Process is the surroundings of one command.
@@ -40,7 +41,7 @@ func Main() int {
 func Run(ctx context.Context, proc Process) int {
 	p := &program{stdin: proc.Stdin, stdout: proc.Stdout, stderr: proc.Stderr, env: proc.Env}
 	root := p.rootCommand()
-	root.SetArgs(append([]string{}, proc.Args...)) // cobra takes nil to mean os.Args
+	root.SetArgs(keepMinusText(append([]string{}, proc.Args...))) // cobra takes nil to mean os.Args
 	started := false
 	noteStart(root, &started)
 	cmd, err := root.ExecuteContextC(ctx)
@@ -78,6 +79,15 @@ func (p *program) rootCommand() *cobra.Command {
 	root.PersistentFlags().StringVar(&p.configPath, "config", "", "config `file` (default: $TANDEM_CONFIG, ./tandem.yaml, then the user's config folder)")
 	root.PersistentFlags().BoolVar(&p.json, "json", false, "print results and errors as JSON")
 	root.AddCommand(
+		p.serveCommand(),
+		p.reloadCommand(),
+		p.setupCommand(),
+		p.doctorCommand(),
+		p.runCommand(),
+		p.batchCommand(),
+		p.tasksCommand(),
+		p.skillsCommand(),
+		p.backupCommand(),
 		p.versionCommand(),
 	)
 	return root
@@ -115,7 +125,11 @@ func asksForJSON(args []string) bool {
 // loadConfig returns the config with at least one endpoint: where the file lists none, the local
 // Ollama. It starts the Ollama of `tandem setup` if that is needed, and fails only on a bad config.
 func (p *program) loadConfig(ctx context.Context) (*config.Config, error) {
-	return p.readConfig()
+	c, err := p.readConfig()
+	if err == nil {
+		setup.Locate(ctx, c, setup.ThisMachine(p.env), p.setupProgress())
+	}
+	return c, err
 }
 
 // readConfig returns the config as written, for commands that call no model.

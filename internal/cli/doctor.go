@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"tandem/internal/config"
+	"tandem/internal/setup"
+	"tandem/skills"
+	"tandem/skills/builtin"
+)
+
+func (p *program) doctorCommand() *cobra.Command {
+	var noExam bool
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Name each problem with this machine and config, and its fix",
+		Long: "Doctor checks the config, the data folder, the skills, each endpoint, the models, their memory, their\n" +
+			"windows and their votes. It exits with 1 if it finds a problem; a warning leaves the exit code at 0.",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			findings := p.diagnose(cmd.Context(), noExam)
+			if err := cmd.Context().Err(); err != nil {
+				return err
+			}
+			return p.printFindings(findings)
+		},
+	}
+	cmd.Flags().BoolVar(&noExam, "no-exam", false, "call no model, and leave the votes unchecked")
+	return cmd
+}
+
+func (p *program) diagnose(ctx context.Context, noExam bool) []setup.Finding {
+	c, err := config.Load(p.configPath, p.env)
+	if err != nil {
+		var findings []setup.Finding
+		for fault := range strings.Lines(err.Error()) {
+			findings = append(findings, setup.Finding{Check: "config", Level: setup.Problem, Detail: strings.TrimSpace(fault)})
+		}
+		findings[len(findings)-1].Fix = "Correct the config, and run `tandem doctor` again for the other checks."
+		return findings
+	}
+	loadSkills := func() (*skills.Registry, error) {
+		own, err := skills.LoadDir(c.Skills...)
+		if err != nil {
+			return nil, err
+		}
+		return skills.NewRegistry(append(builtin.All(), own...)...)
+	}
+	return setup.Doctor{Config: c, Machine: setup.ThisMachine(p.env), Progress: p.setupProgress(), Skills: loadSkills, NoExam: noExam}.Diagnose(ctx)
+}
+
+func (p *program) printFindings(findings []setup.Finding) (err error) {
+	var text strings.Builder
+	count := map[setup.Level]int{}
+	for _, f := range findings {
+		count[f.Level]++
+		fmt.Fprintf(&text, "%-8s %s: %s\n", f.Level, f.Check, f.Detail)
+		if f.Fix != "" {
+			fmt.Fprintf(&text, "%8s fix: %s\n", "", f.Fix)
+		}
+	}
+	if p.json {
+		err = p.printJSON(struct {
+			OK       bool            `json:"ok"`
+			Findings []setup.Finding `json:"findings"`
+		}{count[setup.Problem] == 0, findings})
+	} else {
+		_, err = fmt.Fprintf(p.stdout, "%s\nProblems: %d. Warnings: %d.\n", &text, count[setup.Problem], count[setup.Warning])
+	}
+	if err == nil && count[setup.Problem] > 0 {
+		return exitWith(exitFailed)
+	}
+	return err
+}
