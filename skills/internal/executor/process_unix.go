@@ -1,0 +1,26 @@
+//go:build unix
+
+package executor
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"syscall"
+)
+
+// startApart gives the command a session, and so a process group, of its own. With no terminal,
+// a program that asks for a password fails instead of waiting for the deadline.
+func startApart(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
+
+func killTree(process *os.Process) error {
+	err := syscall.Kill(-process.Pid, syscall.SIGKILL)
+	if errors.Is(err, syscall.ESRCH) {
+		return os.ErrProcessDone
+	}
+	return err
+}
+
+// exitedByChoice tells a program's own report of failure from a crash. A shell passes on its
+// child's signal as a status above 128.
+func exitedByChoice(state *os.ProcessState) bool { return state.Exited() && state.ExitCode() <= 128 }
