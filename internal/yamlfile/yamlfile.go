@@ -63,7 +63,7 @@ func decode(data []byte) string {
 
 var (
 	bareVariableInFlow = regexp.MustCompile(`[\[{].*[:,\[]\s*[^"'\s]*\$\{|\[\s*\$\{`)
-	needsQuotes        = regexp.MustCompile(`^[^:{\[]*: +(\{\{|[^"'{\[\s].*(\{\{|: ))`)
+	needsQuotes        = regexp.MustCompile(`^[^:{\[]*: +(\{\{|[!*@%]|[^"'{\[\s].*(\{\{|: ))`)
 )
 
 func syntaxError(text string, err error) *Error {
