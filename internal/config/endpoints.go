@@ -73,9 +73,6 @@ func (v value) checkComplete(e pool.Endpoint) {
 	if cmp.Or(e.Planner, e.Worker, e.Embedder, e.Coder) == "" {
 		v.fail("it has no model: name one as planner, worker, embedder or coder")
 	}
-	if e.Kind == pool.GenieX && e.Embedder != "" {
-		v.fail("GenieX serves no embeddings: move embedder to an endpoint of another kind")
-	}
 }
 
 func (v value) url() string {

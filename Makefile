@@ -1,0 +1,41 @@
+# make run    build, get Ollama and the models, and solve a puzzle (or TASK="...")
+# make build  build bin/tandem
+# make test   run every test under the race detector; it needs no model
+# make lint   check the formatting, and run go vet and golangci-lint
+
+GO ?= go
+LINT_VERSION := 2.15.0
+TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/tandem/tools
+TANDEM := bin/tandem$(shell $(GO) env GOEXE)
+
+# A copy on PATH serves if it has the pinned version.
+LINT = $(shell golangci-lint version --short 2>/dev/null | grep -Fqx $(LINT_VERSION) && command -v golangci-lint \
+	|| echo $(TOOLS)/$(LINT_VERSION)/golangci-lint)
+
+TASK ?= Draw a regular hexagon and connect every pair of vertices except one. The pair you don't connect are not \
+	on opposite sides of the hexagon but along a shorter diagonal. How many triangles of any size are in this figure?
+
+.PHONY: build run test lint clean
+
+build:
+	CGO_ENABLED=0 $(GO) build -trimpath -o $(TANDEM) ./cmd/tandem
+
+# The task travels in the environment, so that neither make nor the shell reads its quotes and dollars.
+unexport TASK
+run: export TASK_TEXT := $(value TASK)
+run: build
+	$(TANDEM) setup $(SETUP_FLAGS)
+	@printf '\n%s\n\n' "$$TASK_TEXT" >&2
+	@$(TANDEM) run -- "$$TASK_TEXT"
+
+test:
+	$(GO) test -race ./...
+
+lint:
+	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "run gofmt -w on:" $$unformatted; exit 1; }
+	$(GO) vet ./...
+	test -x "$(LINT)" || GOBIN="$(TOOLS)/$(LINT_VERSION)" $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
+	"$(LINT)" run --allow-serial-runners ./...
+
+clean:
+	rm -rf bin
