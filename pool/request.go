@@ -7,9 +7,10 @@ import (
 
 // A Target says which model a call is for, and on whose behalf.
 type Target struct {
-	Tier  Tier   `json:"tier,omitempty"`  // any model of this tier, unless Model is set
-	Model string `json:"model,omitempty"` // this model only
-	Job   string `json:"-"`               // jobs share slot time fairly
+	Tier   Tier   `json:"tier,omitempty"`   // any model of this tier, unless Model is set
+	Model  string `json:"model,omitempty"`  // this model only
+	Digest string `json:"digest,omitempty"` // only copies of the model with this digest
+	Job    string `json:"-"`                // jobs share slot time fairly
 
 	// Patience is how long the call waits while no endpoint for it is up. Zero fails at once
 	// with ErrUnavailable, and a negative value waits until the context ends.

@@ -1,0 +1,93 @@
+package pool
+
+import (
+	"maps"
+	"time"
+)
+
+// shares keeps the accounts by which jobs get equal slot time. When a job gets a slot that others
+// wanted too, it pays them their shares of the time; the job with the most credit goes next.
+// Jobs that want different endpoints never meet, so they run up no debts with each other.
+type shares struct {
+	jobs    map[uint64]*job
+	sweepAt int           // the number of accounts at which idle ones are closed
+	lent    time.Duration // all slot time so far: a clock that runs only while there is work
+	turns   uint64
+
+	contest uint64
+	rivals  []*job // those that want the slot now on offer
+}
+
+type job struct {
+	calls     int // waiting or running
+	credit    time.Duration
+	lastTurn  uint64
+	idleSince time.Duration // by shares.lent
+	contest   uint64
+}
+
+func (j *job) before(other *job) bool {
+	return j.credit > other.credit || j.credit == other.credit && j.lastTurn < other.lastTurn
+}
+
+func (s *shares) join(id uint64) *job {
+	j := s.jobs[id]
+	if j == nil {
+		if len(s.jobs) >= s.sweepAt {
+			maps.DeleteFunc(s.jobs, func(_ uint64, j *job) bool { return j.calls == 0 })
+			s.sweepAt = 2*len(s.jobs) + 256
+		}
+		j = &job{}
+		s.jobs[id] = j
+	}
+	if j.calls == 0 {
+		// A debt outlives a pause, or a job could dodge it by making one call at a time.
+		// What others were lent meanwhile pays it off, and no credit is saved up.
+		j.credit = min(0, j.credit+max(0, s.lent-j.idleSince))
+	}
+	j.calls++
+	return j
+}
+
+func (s *shares) leave(j *job) {
+	if j.calls--; j.calls == 0 {
+		j.idleSince = s.lent
+	}
+}
+
+func (s *shares) beginContest() {
+	s.contest++
+	s.rivals = s.rivals[:0]
+}
+
+func (s *shares) enter(j *job) {
+	if j.contest != s.contest {
+		j.contest = s.contest
+		s.rivals = append(s.rivals, j)
+	}
+}
+
+// charge bills the winner of the contest in advance, and reports whether it had rivals.
+func (s *shares) charge(winner *job, estimate time.Duration) (contested bool) {
+	s.lent += estimate
+	s.turns++
+	winner.lastTurn = s.turns
+	if len(s.rivals) < 2 {
+		winner.credit = 0
+		return false
+	}
+	for _, j := range s.rivals {
+		j.credit += estimate / time.Duration(len(s.rivals))
+	}
+	winner.credit -= estimate
+	return true
+}
+
+// settle corrects the advance once the call's real length is known.
+func (s *shares) settle(j *job, excess time.Duration, contested bool) {
+	s.lent += excess
+	if contested {
+		j.credit -= excess
+	}
+	s.leave(j)
+}

@@ -1,0 +1,126 @@
+package pool
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+var llamaCppTraits = traits{
+	hasToolChoice: true,
+	clues: []clue{
+		{"exceed_context_size_error", classTooLong},
+		{"too large to process", classTooLong},
+		{"context size has been exceeded", classBusy}, // the slots' shared pool, not this prompt
+		{"unavailable_error", classBusy},
+		{"failed to parse input at pos", classOutput},
+		{"not_supported_error", classUnsupported},
+		{"is not supported", classUnsupported},
+		{"failed to load", classCannotLoad},
+		{"is not loaded", classCannotLoad},
+		{"not found", classMissing},
+		{"json.exception", classRequest},
+		{"jinja", classRequest},
+		{"error while executing", classRequest}, // the chat template
+		{"failed to parse", classRequest},
+		{"compute error", classCrash},
+	},
+	lacks: func(r *Request) string {
+		switch {
+		case r.Suffix != "":
+			return "a suffix"
+		case r.NeedLogprobs && len(r.Tools) > 0:
+			return "logprobs together with tools"
+		}
+		return ""
+	},
+}
+
+// llamaCpp speaks to llama-server, with one model or as a router.
+type llamaCpp struct{ compatible }
+
+func newLlamaCpp(w wire) llamaCpp {
+	return llamaCpp{compatible{w, strings.TrimSuffix(w.cfg.URL, "/v1") + "/v1"}}
+}
+
+func (s llamaCpp) chat(ctx context.Context, o *order, out *collector) error {
+	f := commonFields(o)
+	f["max_tokens"] = o.MaxTokens
+	sampling := cmp.Or(o.Sampling, greedy)
+	setField(f, "top_k", sampling.TopK)
+	setField(f, "min_p", sampling.MinP)
+	setField(f, "typical_p", sampling.TypicalP)
+	setField(f, "repeat_penalty", sampling.RepeatPenalty)
+	setField(f, "repeat_last_n", sampling.RepeatLastN)
+	if o.wantsLogprobs() && len(o.Tools) == 0 {
+		f["n_probs"] = max(o.TopLogprobs, 1) // with none it reports no token at all
+	}
+	if o.Prompt != "" && o.shaped() {
+		delete(f, "response_format")
+		if f["json_schema"] = o.Schema; o.Schema == nil {
+			f["json_schema"] = fields{"type": "object"}
+		}
+	}
+	switch o.Think {
+	case "", ThinkOn:
+		f["chat_template_kwargs"] = fields{"enable_thinking": o.Think == ThinkOn}
+	case ThinkLow, ThinkMedium, ThinkHigh:
+		f["chat_template_kwargs"] = fields{"enable_thinking": true, "reasoning_effort": o.Think}
+	}
+	// It makes a grammar of each tool's parameters.
+	o.Tools = slices.Clone(o.Tools)
+	for i, tool := range o.Tools {
+		safe, err := safeParameters(tool)
+		if err != nil {
+			return err
+		}
+		if len(tool.Parameters) > 0 && len(safe) < len(tool.Parameters) {
+			o.Tools[i].Description += "\nParameters: " + gjson.GetBytes(tool.Parameters, "@ugly").Raw // what the filter took out
+		}
+		o.Tools[i].Parameters = safe
+	}
+	return s.stream(ctx, o, f, out)
+}
+
+func (s llamaCpp) inspect(ctx context.Context) (map[string]sighting, error) {
+	if err := s.fetch(ctx, strings.TrimSuffix(s.base, "/v1")+"/health", nil, nil); err != nil {
+		return nil, err
+	}
+	var list listing
+	if err := s.fetch(ctx, s.base+"/models", nil, &list); err != nil {
+		return nil, err
+	}
+	models := map[string]sighting{}
+	for _, name := range s.cfg.modelNames() {
+		seen := sighting{residence: loaded}
+		for _, m := range list.Data {
+			// Only a router reports a status. A plain server has one model, and answers to any name.
+			status := gjson.GetBytes(m.Status, "value").Str
+			if status != "" && m.ID != name {
+				seen.unlisted = list.lacks(name)
+				continue
+			}
+			seen.window, seen.digest = int(gjson.GetBytes(m.Meta, "n_ctx").Int()), fingerprint(m.Meta)
+			if status != "" && status != "loaded" {
+				seen.residence = notLoaded
+			}
+		}
+		models[name] = seen
+	}
+	return models, nil
+}
+
+// fingerprint stands in for a digest, which llama-server does not report. It leaves out the name,
+// so that one file under two names never passes for two models; two tunings of one base may pass for one.
+func fingerprint(meta []byte) string {
+	if gjson.GetBytes(meta, "n_params").Int() == 0 {
+		return ""
+	}
+	shape := gjson.GetBytes(meta, "[n_params,size,n_vocab,n_embd,n_ctx_train]").Raw
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(shape)))
+}
