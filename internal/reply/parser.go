@@ -231,6 +231,9 @@ func (p *parser) escape() (r rune, ok bool) {
 		return 0, false
 	}
 	if i := strings.IndexByte(`"'\/bfnrt`, p.text[p.pos]); i >= 0 {
+		if p.text[p.pos] == '\'' {
+			p.repairs.add("single quotes")
+		}
 		p.pos++
 		return rune("\"'\\/\b\f\n\r\t"[i]), true
 	}

@@ -95,7 +95,7 @@ func (s *scanner) step(pos int, lineStart bool) (int, bool) {
 		return pos + 1, lineStart
 	case c == '{' || c == '[' && (s.lists || strings.HasPrefix(strings.TrimLeftFunc(rest[1:], unicode.IsSpace), "{")):
 		return s.container(pos), false
-	case lineStart && (s.scalars || c == '"'):
+	case lineStart && (s.scalars && c != '[' || c == '"'):
 		return s.line(pos), false
 	default:
 		return pos + 1, false

@@ -24,14 +24,16 @@ func (s *Schema) Fields() []Field { return slices.Clone(s.fields()) }
 
 func (s *Schema) listFields() (fields []Field) {
 	common := s.commonBranch()
-	required := common.required()
+	required := setOf(common.required())
 	compiled := make(map[*tree.Value]node, len(s.source))
 	for n, source := range s.source {
 		compiled[source] = n
 	}
-	w := inliner{schema: s, compiled: compiled, open: map[node]bool{s.root: true}, left: maxInlined}
-	for _, name := range s.names(common.parts) {
-		field := Field{Name: name, Required: slices.Contains(required, name)}
+	w := inliner{schema: s, compiled: compiled, open: map[node]bool{s.root: true}}
+	names := s.names(common.parts)
+	for _, name := range names {
+		w.left = min(maxSubschemas/2, maxInlined/len(names))
+		field := Field{Name: name, Required: required[name]}
 		var own []*tree.Value
 		for _, n := range common.parts {
 			if declared := n.Properties[name]; declared != nil {
@@ -88,8 +90,8 @@ func description(schema *tree.Value) string {
 	return ""
 }
 
-// maxInlined bounds the values copied before references are no longer followed.
-const maxInlined = 100_000
+// maxInlined bounds the values copied, for all fields, before references are no longer followed.
+const maxInlined = 200_000
 
 // An inliner copies part of a schema with its references written out.
 type inliner struct {

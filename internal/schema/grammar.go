@@ -33,7 +33,7 @@ const (
 // anyOf, integer bounds, and small length and count bounds. Properties keep their order.
 //
 // What cannot be said in those is left free: patterns, formats, maps, recursion past two levels,
-// and the deepest levels of a schema whose grammar would be cut. So the reply must still be
+// and the bounds and deepest levels of a schema whose grammar would be cut. So the reply must still be
 // validated against the original.
 func ForGrammar(raw json.RawMessage) (json.RawMessage, error) {
 	s, err := Compile(raw)
@@ -41,13 +41,15 @@ func ForGrammar(raw json.RawMessage) (json.RawMessage, error) {
 		return nil, err
 	}
 	for _, depth := range []int{24, 12, 8, 6, 5, 4, 3, 2, 1, 0} {
-		f := filter{schema: s, open: map[node]int{}, size: grammarPreamble}
-		filtered := f.shape(s.shape, 0, depth)
-		if filtered == nil {
-			return nil, errors.New("no value can fit the schema: check its types and required properties")
-		}
-		if out := filtered.JSON(); !f.spent() && f.size <= max(grammarCut, 4*len(out)) {
-			return out, nil
+		for _, bounds := range []bool{true, false} {
+			f := filter{schema: s, bounds: bounds, open: map[node]int{}, size: grammarPreamble}
+			filtered := f.shape(s.shape, 0, depth)
+			if filtered == nil {
+				return nil, errors.New("no value can fit the schema: check its types and required properties")
+			}
+			if out := filtered.JSON(); !f.spent() && f.size <= max(grammarCut, 4*len(out)) {
+				return out, nil
+			}
 		}
 	}
 	return typed(s.shape.types()).JSON(), nil
@@ -57,6 +59,7 @@ func ForGrammar(raw json.RawMessage) (json.RawMessage, error) {
 // converter names each rule after its path, so methods take the length of that name.
 type filter struct {
 	schema *Schema
+	bounds bool         // keep bounds on lengths and integers
 	open   map[node]int // how often each node is on the current path
 	size   int
 	work   int
@@ -115,11 +118,11 @@ func (f *filter) branch(b branch, name, depth int) *tree.Value {
 	if types&arrayType != 0 && depth > 0 {
 		f.array(out, b, name, depth-1)
 	}
-	if types&stringType != 0 {
+	if types&stringType != 0 && f.bounds {
 		least, most := b.countRange(func(n node) (_, _ *int) { return n.MinLength, n.MaxLength })
 		f.counts(out, "Length", least, most, maxGrammarLength, name)
 	}
-	if types&numberType == integerType {
+	if types&numberType == integerType && f.bounds {
 		f.integer(out, b, name)
 	}
 	return out
@@ -178,20 +181,19 @@ func (f *filter) object(out *tree.Value, b branch, name, depth int) bool {
 	if !closed && needsOtherKeys(b, names, required) || slices.Contains(names, "$ref") || slices.Contains(names, "") {
 		return true // the converter allows only listed keys, and mistakes those two for its own
 	}
-	properties := tree.NewObject()
+	properties, isRequired := tree.NewObject(), setOf(required)
 	for _, key := range names {
 		if f.spent() {
 			return true
 		}
 		rule, mentions := name+1+len(key), 7
-		needed := slices.Contains(required, key)
-		if needed {
+		if isRequired[key] {
 			mentions = 3
 		}
 		if value := f.shape(f.schema.shapeOf(b.property(key)), rule, depth); value != nil {
 			properties.Set(key, value)
 			f.size += mentions*(rule+12) + 2*len(key) + 20
-		} else if needed {
+		} else if isRequired[key] {
 			return false
 		}
 	}
