@@ -43,4 +43,6 @@ type Config struct {
 	// The hooks are optional. They are called concurrently and must not block.
 	OnEvent  func(harness.Event)
 	OnResult func(harness.Result, time.Duration) // a task ended here, so long after its acceptance
+
+	lease time.Duration // how long a node may be silent before its work is taken; default 20 s
 }

@@ -1,7 +1,6 @@
 package queue
 
 import (
-	"errors"
 	"time"
 
 	"tandem/harness"
@@ -10,13 +9,13 @@ import (
 
 // Errors that a caller acts on. The error returned wraps one, and adds the cause and the remedy.
 var (
-	ErrNotFound    = errors.New("not found")
-	ErrConflict    = errors.New("conflict") // a reused key, a stale approval, or a task that has ended
-	ErrUnavailable = store.ErrUnavailable   // a full disk, a lost database or a closed queue; try again
+	ErrNotFound    = store.ErrNotFound
+	ErrConflict    = store.ErrConflict    // a reused key, a stale approval, or a task that has ended
+	ErrUnavailable = store.ErrUnavailable // a full disk, a lost database or a closed queue; try again
 )
 
 // CodeCrashed is the error code of a task that kept ending the process while it ran alone.
-const CodeCrashed = "crashed"
+const CodeCrashed = store.CodeCrashed
 
 // An InvalidError refuses a request for what it says. Nothing was stored.
 type InvalidError struct {
@@ -39,7 +38,7 @@ type State struct {
 	harness.Result
 	Job       string    `json:"job,omitempty"`
 	Title     string    `json:"title" doc:"The start of the input, on one line."`
-	Place     int       `json:"place,omitempty" doc:"While queued: 1 is next. Far from the front it is an estimate, except when one task is asked for."`
+	Place     int       `json:"place,omitempty" doc:"While queued: 1 is next. Lists and submissions leave out a place beyond 1000."`
 	CreatedAt time.Time `json:"created_at"`
 	StartedAt time.Time `json:"started_at,omitzero" doc:"When its latest run began."`
 	EndedAt   time.Time `json:"ended_at,omitzero"`

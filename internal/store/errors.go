@@ -1,6 +1,47 @@
 package store
 
-import "errors"
+import (
+	"errors"
+	"fmt"
 
-// ErrUnavailable marks a failure of the disk or the database. Trying again later may work.
-var ErrUnavailable = errors.New("the task store is unavailable")
+	"github.com/jackc/pgx/v5/pgconn"
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// Errors that a caller acts on. The error returned wraps one, and says more.
+var (
+	ErrUnavailable = errors.New("the task store is unavailable") // trying again later may work
+	ErrNotFound    = errors.New("not found")
+	ErrConflict    = errors.New("conflict")
+	ErrFenced      = errors.New("the task was cancelled, or another run has taken it over")
+)
+
+// A refusal is one of the errors above with a whole message of its own.
+type refusal struct {
+	kind    error
+	message string
+}
+
+func (r refusal) Error() string { return r.message }
+func (r refusal) Unwrap() error { return r.kind }
+
+func refuse(kind error, format string, args ...any) error {
+	return refusal{kind, fmt.Sprintf(format, args...)}
+}
+
+func noSuchTask(id string) error {
+	return refuse(ErrNotFound, "no task has the task_id %.64q; it may have passed the retention period", id)
+}
+
+// unavailable wraps a driver's error, and adds the remedy where the cause is known.
+func unavailable(err error) error {
+	const postgresDiskFull = "53100"
+	var lite *sqlite.Error
+	var pg *pgconn.PgError
+	if errors.As(err, &lite) && (lite.Code()&0xff == sqlite3.SQLITE_FULL || lite.Code()&0xff == sqlite3.SQLITE_IOERR) ||
+		errors.As(err, &pg) && pg.Code == postgresDiskFull {
+		return fmt.Errorf("%w: its disk is full or failing; free some space and try again (%w)", ErrUnavailable, err)
+	}
+	return fmt.Errorf("%w: %w", ErrUnavailable, err)
+}

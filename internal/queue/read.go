@@ -1,0 +1,141 @@
+package queue
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"strconv"
+	"time"
+
+	"tandem/harness"
+	"tandem/internal/store"
+)
+
+// How far a place in the queue is counted. Counting to the end for every submission would make a
+// long queue quadratic.
+const (
+	nearFront = 1000
+	anywhere  = math.MaxInt32
+)
+
+func (q *Queue) state(ctx context.Context, t store.Task, countTo int) State {
+	s := State{
+		Result: t.Result(), Job: t.Job, Title: t.Title,
+		CreatedAt: instant(t.Created), EndedAt: instant(t.Ended),
+	}
+	if t.Status != harness.Queued {
+		s.StartedAt = instant(t.Started)
+		return s
+	}
+	s.Place, _ = q.store.Place(ctx, t, countTo) // a task that is stored is not refused for want of its place
+	switch t.Lane {
+	case store.Stalled:
+		s.Notices = []string{"No endpoint was up for this task. It runs when one is."}
+	case store.Alone:
+		s.Notices = []string{"The process died several times while this task ran, so it will run alone."}
+	}
+	return s
+}
+
+func instant(milliseconds int64) time.Time {
+	if milliseconds == 0 {
+		return time.Time{}
+	}
+	return time.UnixMilli(milliseconds).UTC()
+}
+
+// Get returns a task's state.
+func (q *Queue) Get(ctx context.Context, id string) (State, error) {
+	t, err := q.store.Get(ctx, id)
+	if err != nil {
+		return State{}, err
+	}
+	return q.state(ctx, t, anywhere), nil
+}
+
+// List returns one page of tasks.
+func (q *Queue) List(ctx context.Context, f Filter) (Page, error) {
+	filter, err := f.parse()
+	if err != nil {
+		return Page{}, err
+	}
+	size := filter.Limit
+	filter.Limit++ // one more shows whether a page follows
+	tasks, err := q.store.List(ctx, filter)
+	if err != nil {
+		return Page{}, err
+	}
+	page := Page{Tasks: []State{}}
+	if len(tasks) > size {
+		tasks = tasks[:size]
+		page.Next = strconv.FormatInt(tasks[size-1].Seq, 10)
+	}
+	for _, t := range tasks {
+		page.Tasks = append(page.Tasks, q.state(ctx, t, nearFront))
+	}
+	return page, nil
+}
+
+func (f Filter) parse() (store.Filter, error) {
+	parsed := store.Filter{
+		Status: string(f.Status), Verdict: string(f.Verdict), Job: f.Job, Skill: f.Skill, Label: f.ID,
+		Before: math.MaxInt64, Limit: cmp.Or(f.Limit, 50),
+	}
+	if parsed.Limit < 1 || parsed.Limit > MaxPage {
+		return parsed, invalid("limit", "it must be from 1 to %d", MaxPage)
+	}
+	if f.Cursor != "" {
+		var err error
+		if parsed.Before, err = strconv.ParseInt(f.Cursor, 10, 64); err != nil || parsed.Before < 0 {
+			return parsed, invalid("cursor", "%.40q is not the next of an earlier page", f.Cursor)
+		}
+	}
+	return parsed, checkTexts(text{"status", parsed.Status}, text{"verdict", parsed.Verdict}, text{"job", f.Job}, text{"skill", f.Skill}, text{"id", f.ID})
+}
+
+// Job counts a job's tasks.
+func (q *Queue) Job(ctx context.Context, job string) (Progress, error) {
+	statuses, verdicts, err := q.store.Count(ctx, job)
+	if err != nil {
+		return Progress{}, err
+	}
+	p := Progress{
+		Job: job, Queued: statuses[harness.Queued], Running: statuses[harness.Running], Waiting: statuses[harness.Waiting],
+		Done: statuses[harness.Done], Failed: statuses[harness.Failed], Cancelled: statuses[harness.Cancelled],
+		Verified: verdicts[harness.Verified], Unverified: verdicts[harness.Unverified], Rejected: verdicts[harness.Rejected],
+	}
+	for _, n := range statuses {
+		p.Total += n
+	}
+	return p, nil
+}
+
+// Record returns a task with its state and its trace.
+func (q *Queue) Record(ctx context.Context, id string) (Record, error) {
+	t, err := q.store.Get(ctx, id)
+	if err != nil {
+		return Record{}, err
+	}
+	input, err := q.store.Input(ctx, t)
+	if err != nil {
+		return Record{}, err
+	}
+	events, err := q.store.Events(ctx, t, 0)
+	if err != nil {
+		return Record{}, err
+	}
+	record := Record{Task: input, Result: q.state(ctx, t, anywhere), Trace: make([]harness.Event, len(events))}
+	for i, e := range events {
+		record.Trace[i] = e.Event
+	}
+	return record, nil
+}
+
+// Stats returns a snapshot for the metrics.
+func (q *Queue) Stats(ctx context.Context) (Stats, error) {
+	counts, oldest, err := q.store.Backlog(ctx)
+	if err != nil {
+		return Stats{}, err
+	}
+	return Stats{Queued: counts[harness.Queued], Running: counts[harness.Running], Waiting: counts[harness.Waiting], Oldest: oldest}, nil
+}

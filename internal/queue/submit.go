@@ -1,0 +1,171 @@
+package queue
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/base32"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"tandem/harness"
+	"tandem/internal/store"
+	"tandem/skills"
+)
+
+// Stated limits of a task, in bytes.
+const (
+	MaxName = 512 // of an id, a job or an idempotency key
+	MaxMeta = 1 << 20
+)
+
+const titleLength = 120
+
+// Submit returns once the task is on disk.
+func (q *Queue) Submit(ctx context.Context, t harness.Task, o SubmitOptions) (State, error) {
+	if err := q.accepting(); err != nil {
+		return State{}, err
+	}
+	if err := q.validate(t, o); err != nil {
+		return State{}, err
+	}
+	deadline, err := parseDeadline(t.Deadline)
+	if err != nil {
+		return State{}, err
+	}
+	body, err := store.Encode(t)
+	if err != nil {
+		return State{}, invalid("now", "%v", err) // all else that can fail was checked
+	}
+	stored, err := q.store.Submit(ctx, store.Submission{
+		ID: newID(), Label: t.ID, Job: t.Job, Title: title(t.Input), Deadline: deadline, Body: body, Meta: t.Meta,
+		Key: o.Key, FailFast: o.FailFast, Unattended: o.Unattended,
+	})
+	if err != nil {
+		return State{}, err
+	}
+	return q.state(ctx, stored, nearFront), nil
+}
+
+// Cancel ends a task. One that was already cancelled stays so; one that ended otherwise is ErrConflict.
+func (q *Queue) Cancel(ctx context.Context, id string) (State, error) {
+	t, ended, err := q.store.Cancel(ctx, id)
+	if err != nil {
+		return State{}, err
+	}
+	if ended {
+		q.report(t)
+	}
+	return q.state(ctx, t, nearFront), nil
+}
+
+// Decide answers the approval that a task waits for. Any other approval id is ErrConflict.
+func (q *Queue) Decide(ctx context.Context, id, approval string, approve bool) (State, error) {
+	t, err := q.store.Decide(ctx, id, approval, approve)
+	if err != nil {
+		return State{}, err
+	}
+	return q.state(ctx, t, nearFront), nil
+}
+
+func invalid(field, format string, args ...any) error {
+	return &InvalidError{Field: field, Code: harness.CodeInvalidTask, Message: field + ": " + fmt.Sprintf(format, args...)}
+}
+
+// A text is the value of a named field.
+type text struct{ field, value string }
+
+func checkTexts(texts ...text) error {
+	for _, t := range texts {
+		if !store.Storable(t.value) {
+			return invalid(t.field, "it holds a NUL character or is not UTF-8; send text as UTF-8, and anything else as a document's base64 data")
+		}
+	}
+	return nil
+}
+
+func (q *Queue) validate(t harness.Task, o SubmitOptions) error {
+	texts := []text{{"id", t.ID}, {"job", t.Job}, {"Idempotency-Key", o.Key}}
+	for _, name := range texts {
+		if len(name.value) > MaxName {
+			return invalid(name.field, "it has %d bytes, and the limit is %d", len(name.value), MaxName)
+		}
+	}
+	texts = append(texts, text{"input", t.Input}, text{"skill", t.Skill})
+	for i, d := range t.Documents {
+		texts = append(texts, text{fmt.Sprintf("documents[%d].name", i), d.Name}, text{fmt.Sprintf("documents[%d].text", i), d.Text})
+	}
+	for i, turn := range t.History {
+		texts = append(texts, text{fmt.Sprintf("history[%d].content", i), turn.Content})
+	}
+	if err := checkTexts(texts...); err != nil {
+		return err
+	}
+	if len(t.Meta) > MaxMeta {
+		return invalid("meta", "it has %d bytes, and the limit is %d", len(t.Meta), MaxMeta)
+	}
+	for field, raw := range map[string][]byte{"meta": t.Meta, "schema": t.Schema} {
+		if len(raw) > 0 && !(utf8.Valid(raw) && json.Valid(raw)) {
+			return invalid(field, "it is not JSON in UTF-8")
+		}
+	}
+	return runnerRefusal(q.config.Runner.Validate(t))
+}
+
+// runnerRefusal takes the field from a message of the form "field: what is wrong".
+func runnerRefusal(err error) error {
+	if err == nil {
+		return nil
+	}
+	refusal := &InvalidError{Code: harness.CodeInvalidTask, Message: err.Error()}
+	if coded, ok := errors.AsType[*skills.Error](err); ok {
+		refusal.Code = coded.Code
+	}
+	if field, _, ok := strings.Cut(refusal.Message, ":"); ok && !strings.Contains(field, " ") {
+		refusal.Field = field
+	}
+	return refusal
+}
+
+func parseDeadline(text string) (time.Duration, error) {
+	if text == "" {
+		return 0, nil
+	}
+	d, err := time.ParseDuration(text)
+	if err != nil || d <= 0 {
+		return 0, invalid("deadline", "%.40q is not a positive duration, such as 90s or 2h", text)
+	}
+	return d, nil
+}
+
+var idAlphabet = base32.NewEncoding("0123456789abcdefghjkmnpqrstvwxyz").WithPadding(base32.NoPadding)
+
+// newID starts with the time, so that new ids lie together in the index.
+func newID() string {
+	var b [17]byte
+	binary.BigEndian.PutUint64(b[:], uint64(time.Now().UnixMilli()))
+	rand.Read(b[8:])
+	return idAlphabet.EncodeToString(b[2:])
+}
+
+// title returns the start of the input as one printable line.
+func title(input string) string {
+	line := make([]rune, 0, titleLength+1)
+	for word := range strings.FieldsFuncSeq(input, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }) {
+		if len(line) > 0 {
+			line = append(line, ' ')
+		}
+		for _, r := range word {
+			if len(line) >= titleLength {
+				return string(line) + "…"
+			}
+			line = append(line, r)
+		}
+	}
+	return string(line)
+}

@@ -1,0 +1,149 @@
+package queue
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"runtime/debug"
+	"time"
+
+	"tandem/harness"
+	"tandem/internal/store"
+	"tandem/skills"
+)
+
+// retryEvery spaces the tries while the store is unavailable.
+const retryEvery = 500 * time.Millisecond
+
+// work runs a ticket's task, if the ticket is still good. Its ctx ends when the queue starts to
+// drain. A ticket that it does not claim is offered again.
+func (q *Queue) work(ctx context.Context, ticket store.Ticket) {
+	units := int64(1)
+	if ticket.Lane == store.Alone {
+		units = math.MaxInt32
+	}
+	if q.room.Acquire(ctx, units) != nil {
+		return
+	}
+	defer q.room.Release(units)
+
+	run := q.store.NewRun(ticket)
+	if persist(ctx, func() error { return run.Claim(ctx) }) != nil {
+		return
+	}
+	result, events := q.execute(run)
+	if err := q.conclude(run, result, events); err != nil && !errors.Is(err, store.ErrFenced) {
+		q.config.Logger.Warn("a result could not be stored, so its task will run again", "task", ticket.Task, "error", err)
+	}
+}
+
+// persist repeats a call for as long as the store is unavailable and ctx lasts.
+func persist(ctx context.Context, call func() error) error {
+	for {
+		if err := call(); !errors.Is(err, ErrUnavailable) || !pause(ctx, retryEvery) {
+			return err
+		}
+	}
+}
+
+// execute returns the run's result, and the events that are not yet stored.
+func (q *Queue) execute(run *store.Run) (harness.Result, []harness.Event) {
+	ctx, cancel := context.WithCancel(q.running)
+	defer cancel()
+	if run.Task.Expires > 0 {
+		var release context.CancelFunc
+		ctx, release = context.WithDeadline(ctx, time.UnixMilli(run.Task.Expires))
+		defer release()
+	}
+	tracer := q.startTracer(run, cancel)
+	patient := patientRun{run, q.running}
+	options := harness.Options{TaskID: run.Task.ID, Trace: tracer.add, Journal: patient}
+	if !run.Task.Unattended {
+		options.Approver = patient
+	}
+	result := q.call(ctx, run.Body, options)
+	return result, tracer.stop()
+}
+
+// call turns whatever the runner does into a result that can be stored.
+func (q *Queue) call(ctx context.Context, body []byte, options harness.Options) (result harness.Result) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			q.config.Logger.Error("a task panicked", "task", options.TaskID, "panic", cause, "stack", string(debug.Stack()))
+			result = failure("the task panicked: %v", cause)
+		}
+	}()
+	var task harness.Task
+	if err := json.Unmarshal(body, &task); err != nil {
+		return failure("the stored task is damaged: %v", err)
+	}
+	result = q.config.Runner.Run(ctx, task, options)
+	if !result.Status.Ended() && (result.Status != harness.Waiting || result.Approval == nil) {
+		return failure("the run stopped as %q, with no result", result.Status)
+	}
+	return result
+}
+
+func failure(format string, args ...any) harness.Result {
+	return harness.Result{Status: harness.Failed, Error: &skills.Error{Code: harness.CodeInternal, Message: fmt.Sprintf(format, args...)}}
+}
+
+// conclude stores what became of a run. A result is held for as long as the store is unavailable.
+func (q *Queue) conclude(run *store.Run, result harness.Result, events []harness.Event) error {
+	ctx := context.Background() // an interrupted run still gets one try
+	if q.running.Err() != nil && result.Status != harness.Done && result.Status != harness.Waiting {
+		return run.Record(ctx, events) // Drain requeues it
+	}
+	stalled := result.Error != nil && result.Error.Code == harness.CodeUnavailable
+	if stalled {
+		q.outage.begin()
+	} else if run.Task.Lane == store.Stalled {
+		q.outage.end() // the place that this run frees makes the lane fetch again
+	}
+	return persist(q.running, func() error {
+		if stalled && !run.Task.FailFast {
+			return run.Stall(ctx, events)
+		}
+		t, err := run.Finish(ctx, events, result)
+		if err == nil && t.Status.Ended() {
+			q.report(t)
+		}
+		return err
+	})
+}
+
+// A patientRun is a task's journal and approver. It waits for a store that is unavailable, since a
+// full disk must not fail a task that was accepted.
+type patientRun struct {
+	run     *store.Run
+	running context.Context // ends the wait at a stop, even if the runner's context cannot end
+}
+
+func (p patientRun) persist(ctx context.Context, call func() error) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(p.running, cancel)()
+	return persist(ctx, call)
+}
+
+func (p patientRun) Entries(ctx context.Context) (entries []json.RawMessage, err error) {
+	err = p.persist(ctx, func() (err error) {
+		entries, err = p.run.Entries(ctx)
+		return err
+	})
+	return entries, err
+}
+
+func (p patientRun) Append(ctx context.Context, entry json.RawMessage) error {
+	return p.persist(ctx, func() error { return p.run.Append(ctx, entry) })
+}
+
+func (p patientRun) Decide(ctx context.Context, a harness.Approval) (decision harness.Decision, err error) {
+	err = p.persist(ctx, func() (err error) {
+		decision, err = p.run.Decide(ctx, a)
+		return err
+	})
+	return decision, err
+}
