@@ -161,6 +161,8 @@ func TestLoadNamesEachMistake(t *testing.T) {
 		{"value > 0", "!value and true", "line 13: YAML reads a value that starts with ! as a tag"},
 		{"{{value}}", "{{price}}", "line 14: answer: price is not a field"},
 		{"{{value}}", "{{value", "line 14: answer: a {{ is not closed"},
+		{`"It costs {{value}} €."`, "Parcel #{{value}}", "line 14: YAML reads the # as the start of a comment"},
+		{"name:", "```yaml\nname:", "belong to Markdown"},
 		{"kg: 2,", "kg: two,", "line 16: args: they do not fit the schema"},
 		{"kg: 2,", "kg: 2, fast: true,", "line 16: fast: fast is not a field"},
 		{expr, "  js: 'return 1'\n", "line 10: js: this version does not support JavaScript"},

@@ -81,6 +81,8 @@ func syntaxError(text string, err error) *Error {
 		remedy = "keep one of the two"
 	case strings.HasPrefix(strings.TrimLeft(source, " "), "\t"):
 		remedy = "indent with spaces, not tabs"
+	case strings.HasPrefix(source, "```"):
+		remedy = "remove the ``` lines, which belong to Markdown"
 	case bareVariableInFlow.MatchString(source):
 		remedy = `inside { } or [ ], put quotes around "${NAME}"`
 	case needsQuotes.MatchString(source):

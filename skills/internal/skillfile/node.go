@@ -92,6 +92,9 @@ func (c *converter) node(source ast.Node) *node {
 	case ast.ScalarNode:
 		t := s.GetToken()
 		c.scalar(n, t.Value, t.Type == token.SingleQuoteType || t.Type == token.DoubleQuoteType)
+		if next := t.Next; !n.quoted && next != nil && next.Type == token.CommentType && strings.HasPrefix(next.Value, "{{") {
+			c.fail(n, "YAML reads the # as the start of a comment, and drops the rest: put the value in single quotes")
+		}
 	default:
 		c.fail(n, "this YAML is not supported: write plain keys, lists and values")
 	}
