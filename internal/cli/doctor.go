@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tandem/internal/app"
 	"tandem/internal/config"
 	"tandem/internal/setup"
 	"tandem/skills"
-	"tandem/skills/builtin"
 )
 
 func (p *program) doctorCommand() *cobra.Command {
@@ -44,11 +44,12 @@ func (p *program) diagnose(ctx context.Context, noExam bool) []setup.Finding {
 		return findings
 	}
 	loadSkills := func() (*skills.Registry, error) {
-		own, err := skills.LoadDir(c.Skills...)
+		local, err := app.NewLocal(c)
 		if err != nil {
 			return nil, err
 		}
-		return skills.NewRegistry(append(builtin.All(), own...)...)
+		defer local.Close()
+		return local.Skills, nil
 	}
 	return setup.Doctor{Config: c, Machine: setup.ThisMachine(p.env), Progress: p.setupProgress(), Skills: loadSkills, NoExam: noExam}.Diagnose(ctx)
 }

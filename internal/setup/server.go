@@ -155,7 +155,9 @@ func (h home) stop(ctx context.Context, url string) (bool, error) {
 	if err := server.Terminate(); err != nil {
 		return false, fmt.Errorf("stop Ollama, process %d: %w", server.Pid, err)
 	}
-	for deadline := time.Now().Add(stopTimeout); h.running(url) && time.Now().Before(deadline); {
+	// A dying process keeps its port a moment longer than its name.
+	gone := func() bool { return !h.running(url) && !listening(ctx, ollama{url: url}) }
+	for deadline := time.Now().Add(stopTimeout); !gone() && time.Now().Before(deadline); {
 		select {
 		case <-ctx.Done():
 			return false, ctx.Err()
