@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,8 +26,8 @@ type collector struct {
 	order *order
 	pass  func(*Delta) // gets each piece, or nil for a mere sign of life
 
-	form       bool // the content should be JSON
-	forcedTool bool // and is really a tool call
+	form        bool   // the content should be JSON
+	forcedTools []Tool // and is really a call of one of these
 
 	reply  Reply // the dialect sets Finish and the token counts
 	loaded time.Duration
@@ -50,7 +51,7 @@ func (c *collector) run(ctx context.Context) error {
 	}
 	c.reply.Content, c.reply.Thinking = c.content.String(), c.thinking.String()
 	c.reply.OutputTokens = cmp.Or(c.reply.OutputTokens, c.pieces)
-	if c.forcedTool {
+	if c.forcedTools != nil {
 		if err := c.finishForcedTool(); err != nil {
 			return err
 		}
@@ -111,7 +112,7 @@ func (c *collector) keep(piece Delta) {
 	c.thinking.WriteString(piece.Thinking)
 	c.reply.ToolCalls = append(c.reply.ToolCalls, piece.ToolCalls...)
 	c.reply.Tokens = append(c.reply.Tokens, piece.Tokens...)
-	if c.forcedTool {
+	if c.forcedTools != nil {
 		piece.Content = ""
 	}
 	if piece.Content == "" && piece.Thinking == "" && len(piece.ToolCalls)+len(piece.Tokens) == 0 {
@@ -140,6 +141,9 @@ func (c *collector) finishForcedTool() error {
 	c.reply.Content = ""
 	if !ok && c.reply.Finish == "length" {
 		return nil
+	}
+	if !slices.ContainsFunc(c.forcedTools, func(t Tool) bool { return t.Name == call.Name }) {
+		return c.brokeDown("it called none of the tools, though it had to")
 	}
 	piece := Delta{ToolCalls: []ToolCall{call}}
 	if err := c.completeCalls(&piece); err != nil {

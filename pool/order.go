@@ -114,7 +114,10 @@ func (a *attempt) chat() error {
 	}
 	o.MaxTokens = o.tokenCap(tokens)
 	out := newCollector(o, a.hear)
-	out.form, out.forcedTool = forced || a.call.chat.shaped(), forced
+	out.form = forced || a.call.chat.shaped()
+	if forced {
+		out.forcedTools = a.call.chat.Tools
+	}
 	if err := out.run(a.ctx); err != nil {
 		return err
 	}
