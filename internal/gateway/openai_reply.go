@@ -55,6 +55,7 @@ func (r *openAIResponder) finish(o *outcome) {
 func (r *openAIResponder) sendWhole(o *outcome) {
 	buffer := buffers.Get().(*bytes.Buffer)
 	defer recycle(buffer)
+	buffer.Grow(1024 + len(o.Content))
 	t := r.open(buffer.AvailableBuffer(), "chat.completion").raw(`,"choices":[{"index":0,"message":{"role":"assistant","content":`)
 	if o.Content == "" && len(o.ToolCalls) > 0 {
 		t = t.raw("null")

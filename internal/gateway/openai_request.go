@@ -1,11 +1,13 @@
 package gateway
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"net/http"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"tandem/pool"
 )
@@ -184,6 +186,10 @@ type contentPart struct {
 }
 
 func (c *content) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' && bytes.IndexByte(data, '\\') < 0 && utf8.Valid(data) {
+		c.text = string(data[1 : len(data)-1]) // the common case needs no second decoder
+		return nil
+	}
 	if data[0] != '[' {
 		return json.Unmarshal(data, &c.text)
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
@@ -32,7 +31,7 @@ func (g *gateway) runTask(ctx context.Context, c *call) (outcome, error) {
 	ctx, stop := watch(ctx, time.Second, g.outageCheck())
 	defer stop()
 	result, err := g.RunTask(ctx, task)
-	if ctx.Err() != nil && (err != nil || result.Status != harness.Done) {
+	if ctx.Err() != nil && (err != nil || result.Status != harness.Done && result.Status != harness.Waiting) {
 		return outcome{}, context.Cause(ctx)
 	}
 	if refusal, ok := errors.AsType[*skills.Error](err); ok {
@@ -44,14 +43,14 @@ func (g *gateway) runTask(ctx context.Context, c *call) (outcome, error) {
 	return taskOutcome(&result, format)
 }
 
-// outageCheck fails once every endpoint has been down for the gateway's patience. A queued task
+// outageCheck fails once no planner or worker has been up for the gateway's patience. A queued task
 // would wait on, but here a client is waiting with it.
 func (g *gateway) outageCheck() func() error {
 	lastUp := time.Now()
 	return func() error {
-		if slices.ContainsFunc(g.Pool.Stats().Endpoints, func(e pool.EndpointStats) bool { return e.Up }) {
+		if tiers := g.Pool.Stats().Tiers; tiers[pool.Planner].Available || tiers[pool.Worker].Available {
 			lastUp = time.Now()
-		} else if time.Since(lastUp) >= g.Patience {
+		} else if g.Patience >= 0 && time.Since(lastUp) >= g.Patience {
 			return fmt.Errorf("%w: the task waited %v and was cancelled; `tandem doctor` says what is wrong", pool.ErrUnavailable, g.Patience)
 		}
 		return nil
