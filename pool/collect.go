@@ -14,9 +14,12 @@ import (
 
 const (
 	longestBlankRun = 24 // pieces; Ollama would drop the stream at about 30
+	blanksAfterForm = 3  // pieces; a grammar allows more, but they can add nothing
 	repeatsToBlame  = 20 // of one piece, for a stream that then just ends
 	spareTokens     = 8  // beyond the cap, before we enforce it ourselves
 )
+
+const noToolCall = "it called none of the tools, though it had to"
 
 // errEnough ends a generation that we need no more of. Closing its connection frees the hardware.
 var errEnough = errors.New("the reply is complete")
@@ -51,13 +54,20 @@ func (c *collector) run(ctx context.Context) error {
 	}
 	c.reply.Content, c.reply.Thinking = c.content.String(), c.thinking.String()
 	c.reply.OutputTokens = cmp.Or(c.reply.OutputTokens, c.pieces)
+	if c.reply.Finish == "length" && c.formClosed() {
+		c.reply.Finish = "stop"
+	}
 	if c.forcedTools != nil {
 		if err := c.finishForcedTool(); err != nil {
 			return err
 		}
 	}
-	if len(c.reply.ToolCalls) > 0 && c.reply.Finish == "stop" {
+	switch {
+	case c.reply.Finish != "stop":
+	case len(c.reply.ToolCalls) > 0:
 		c.reply.Finish = "tool_calls"
+	case c.order.ToolChoice == ToolRequired:
+		return c.brokeDown(noToolCall)
 	}
 	return nil
 }
@@ -70,6 +80,9 @@ func (c *collector) add(piece Delta) error {
 	if err := c.completeCalls(&piece); err != nil {
 		return err
 	}
+	for i, t := range piece.Tokens {
+		piece.Tokens[i].Top = t.Top[:min(len(t.Top), c.order.TopLogprobs)]
+	}
 	c.watchRuns(piece.Content + piece.Thinking)
 	stopped := false
 	if c.order.cfg.ignoresStop && len(c.order.Stop) > 0 {
@@ -77,19 +90,21 @@ func (c *collector) add(piece Delta) error {
 	}
 	c.keep(piece)
 	switch {
-	case stopped:
+	case stopped, c.blanks == blanksAfterForm && c.formClosed():
 		c.reply.Finish = "stop"
 		return errEnough
 	case c.blanks < longestBlankRun:
 		return c.count()
-	case !c.form:
-		c.reply.Finish = "length"
-	case gjson.Valid(c.content.String()):
-		c.reply.Finish = "stop"
-	default:
+	case c.form:
 		return c.brokeDown("it ran into endless whitespace before its JSON was closed")
 	}
+	c.reply.Finish = "length"
 	return errEnough
+}
+
+// formClosed says that only blanks follow a whole JSON value.
+func (c *collector) formClosed() bool {
+	return c.form && c.blanks > 0 && gjson.Valid(c.content.String())
 }
 
 // progress notes a token that cannot be passed on yet, such as part of a tool call.
@@ -143,7 +158,7 @@ func (c *collector) finishForcedTool() error {
 		return nil
 	}
 	if !slices.ContainsFunc(c.forcedTools, func(t Tool) bool { return t.Name == call.Name }) {
-		return c.brokeDown("it called none of the tools, though it had to")
+		return c.brokeDown(noToolCall)
 	}
 	piece := Delta{ToolCalls: []ToolCall{call}}
 	if err := c.completeCalls(&piece); err != nil {

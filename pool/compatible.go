@@ -9,6 +9,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"time"
 
 	"github.com/sashabaranov/go-openai"
 	"github.com/tidwall/gjson"
@@ -52,9 +53,30 @@ func (x *exchange) Do(req *http.Request) (*http.Response, error) {
 		req.Body, _ = req.GetBody()
 		req.ContentLength = int64(len(merged))
 	}
+	start := time.Now()
 	resp, err := x.send(req)
+	if _, answered := errors.AsType[*serverError](err); err != nil && !answered && x.cfg.dropsIdle && time.Since(start) < staleWithin {
+		resp, err = x.resend(req, err)
+	}
 	if err == nil {
 		x.reply = resp.Body
+	}
+	return resp, err
+}
+
+// staleWithin is how soon a connection that the server had already closed shows it.
+const staleWithin = 250 * time.Millisecond
+
+// resend tries a fresh connection. If none can be made, the first error stands: the request may have killed the server.
+func (x *exchange) resend(req *http.Request, first error) (*http.Response, error) {
+	if req.GetBody == nil || neverSent(first) {
+		return nil, first
+	}
+	req = req.Clone(req.Context())
+	req.Body, _ = req.GetBody()
+	resp, err := x.send(req)
+	if neverSent(err) {
+		return nil, first
 	}
 	return resp, err
 }

@@ -36,7 +36,8 @@ type traits struct {
 	overflowsSilently bool
 	ignoresSchema     bool
 	ignoresStop       bool
-	hasToolChoice     bool
+	hasToolChoice     bool // and honours it with any model
+	dropsIdle         bool // it may close a kept connection just as we use it again
 }
 
 var traitsOf = map[Kind]*traits{Ollama: &ollamaTraits, LlamaCpp: &llamaCppTraits, GenieX: &genieXTraits, OpenAI: &openAITraits}

@@ -2,6 +2,7 @@ package pool_test
 
 import (
 	"encoding/json"
+	"io"
 	"math/rand/v2"
 	"net"
 	"net/http"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -108,8 +110,9 @@ func TestToolsThinkingAndImages(t *testing.T) {
 
 func TestARequiredToolCallOnServersWithoutThatSetting(t *testing.T) {
 	for kind, content := range map[string]string{
-		"ollama": `{"name": "weather", "arguments": {"city":"Oslo"}}`,
-		"geniex": "Here:\n```json\n{\"name\": \"weather\", \"arguments\": {\"city\":\"Oslo\"}}\n```",
+		"ollama":   `{"name": "weather", "arguments": {"city":"Oslo"}}`,
+		"llamacpp": `{"name": "weather", "arguments": {"city":"Oslo"}}`,
+		"geniex":   "Here:\n```json\n{\"name\": \"weather\", \"arguments\": {\"city\":\"Oslo\"}}\n```",
 	} {
 		fleet{{Kind: kind, Reply: always(fakemodel.Reply{Content: content})}}.run(t, func(t *testing.T, r *rig) {
 			req := ask("Weather in Oslo?")
@@ -120,7 +123,7 @@ func TestARequiredToolCallOnServersWithoutThatSetting(t *testing.T) {
 				t.Fatalf("reply %+v in pieces %+v, error %v", reply, pieces, err)
 			}
 			same(t, "reply", []string{reply.Content, reply.Finish, string(reply.ToolCalls[0].Arguments)}, []string{"", "tool_calls", `{"city":"Oslo"}`})
-			same(t, "a schema forced it", r.servers[0].Calls()[0].Schema != nil, kind == "ollama")
+			same(t, "a schema forced it", r.servers[0].Calls()[0].Schema != nil, kind != "geniex")
 
 			r.servers[0].Change(func(c *fakemodel.Config) { c.Reply = always(fakemodel.Reply{Content: `{"name":"other"}`}) })
 			r.fails(req, pool.ErrBadOutput)
@@ -294,6 +297,38 @@ func TestValidate(t *testing.T) {
 	if _, err := pool.New(pool.Config{Endpoints: []pool.Endpoint{twice, twice}}); err == nil {
 		t.Error("one server listed twice was accepted")
 	}
+}
+
+func TestLlamaServersHabits(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		server := fakemodel.New(fakemodel.Config{Kind: "llamacpp"})
+		var posts atomic.Int64
+		habits := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			switch {
+			case r.URL.Path == "/props":
+				_, _ = io.WriteString(w, `{"chat_template_caps":{"supports_tools":false}}`)
+			case r.Method == http.MethodPost && posts.Add(1)%2 == 1:
+				panic(http.ErrAbortHandler) // a kept connection that it had closed
+			default:
+				server.ServeHTTP(w, r)
+			}
+		})
+		r := &rig{t: t}
+		var err error
+		r.Pool, err = pool.New(pool.Config{
+			Endpoints: []pool.Endpoint{{URL: "http://a/v1", Kind: pool.LlamaCpp, Worker: "any"}},
+			Transport: fakemodel.Network{"a": habits}, Observe: r.observe,
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer r.Close()
+		r.drive(3, 1, hello)
+		same(t, "attempts", len(r.observed()), 3)
+		req := ask("Weather?")
+		req.Tools = []pool.Tool{weather}
+		r.fails(req, pool.ErrBadRequest, "does not support tools")
+	})
 }
 
 // overSockets returns a pool on a real loopback server, and the count of its connections.

@@ -68,6 +68,7 @@ type description struct {
 	window       int
 	capabilities []string // nil if unknown
 	stops        []string // the model's own stop words
+	dropsTools   bool     // its chat template would leave them out of the prompt
 }
 
 func newEndpoint() *endpoint {

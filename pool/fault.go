@@ -3,6 +3,7 @@ package pool
 import (
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"strings"
@@ -132,6 +133,9 @@ func explain(cfg *settings, model string, err error) *fault {
 		return f
 	}
 	cause := err.Error()
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		cause = "the connection was lost"
+	}
 	if cfg.Key != "" {
 		cause = strings.ReplaceAll(cause, cfg.Key, "[key]")
 	}
@@ -139,13 +143,18 @@ func explain(cfg *settings, model string, err error) *fault {
 	remedy := ""
 	if e, ok := errors.AsType[*serverError](err); ok {
 		remedy = f.classAs(e, cfg, model)
-	} else if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" {
+	} else if neverSent(err) {
 		f.unsent, f.is = true, ErrUnavailable
 	} else {
 		f.crash = true
 	}
 	f.text = cfg.Name + ": " + f.cause + remedy
 	return f
+}
+
+func neverSent(err error) bool {
+	op, ok := errors.AsType[*net.OpError](err)
+	return ok && op.Op == "dial"
 }
 
 func (f *fault) classAs(e *serverError, cfg *settings, model string) (remedy string) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,7 +13,7 @@ import (
 )
 
 var llamaCppTraits = traits{
-	hasToolChoice: true,
+	dropsIdle: true,
 	clues: []clue{
 		{"exceed_context_size_error", classTooLong},
 		{"too large to process", classTooLong},
@@ -88,16 +89,20 @@ func (s llamaCpp) chat(ctx context.Context, o *order, out *collector) error {
 }
 
 func (s llamaCpp) inspect(ctx context.Context) (map[string]sighting, error) {
-	if err := s.fetch(ctx, strings.TrimSuffix(s.base, "/v1")+"/health", nil, nil); err != nil {
+	root := strings.TrimSuffix(s.base, "/v1")
+	if err := s.fetch(ctx, root+"/health", nil, nil); err != nil {
 		return nil, err
 	}
 	var list listing
 	if err := s.fetch(ctx, s.base+"/models", nil, &list); err != nil {
 		return nil, err
 	}
+	var props json.RawMessage
+	_ = s.fetch(ctx, root+"/props", nil, &props) // optional; a router describes no model there
 	models := map[string]sighting{}
 	for _, name := range s.cfg.modelNames() {
 		seen := sighting{residence: loaded}
+		seen.dropsTools = gjson.GetBytes(props, "chat_template_caps.supports_tools").Type == gjson.False
 		for _, m := range list.Data {
 			// Only a router reports a status. A plain server has one model, and answers to any name.
 			status := gjson.GetBytes(m.Status, "value").Str
@@ -105,7 +110,8 @@ func (s llamaCpp) inspect(ctx context.Context) (map[string]sighting, error) {
 				seen.unlisted = list.lacks(name)
 				continue
 			}
-			seen.window, seen.digest = int(gjson.GetBytes(m.Meta, "n_ctx").Int()), fingerprint(m.Meta)
+			seen.window = int(cmp.Or(gjson.GetBytes(m.Meta, "n_ctx").Int(), gjson.GetBytes(props, "default_generation_settings.n_ctx").Int()))
+			seen.digest = fingerprint(m.Meta)
 			if status != "" && status != "loaded" {
 				seen.residence = notLoaded
 			}

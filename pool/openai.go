@@ -11,6 +11,7 @@ import (
 
 var openAITraits = traits{
 	overflowsSilently: true, // some do
+	dropsIdle:         true,
 	hasToolChoice:     true,
 	lacks: func(r *Request) string {
 		if r.Prompt != "" && r.NeedLogprobs {

@@ -59,6 +59,9 @@ func cannotHonour(c *call, d *deployment) error {
 	if lack == "" && d.capabilities != nil && !slices.Contains(d.capabilities, "vision") && req.hasImages() {
 		lack = "images"
 	}
+	if lack == "" && d.dropsTools && len(req.Tools) > 0 && req.ToolChoice == "" {
+		lack = "tools"
+	}
 	if lack != "" {
 		return fmt.Errorf("%w: %s on %s (%s) does not support %s: leave that out, or add an endpoint that does",
 			ErrBadRequest, d.name, cfg.Name, cfg.Kind, lack)

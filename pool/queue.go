@@ -90,7 +90,7 @@ func (s *scheduler) route(c *call) (*route, error) {
 	case key.tier == "":
 		return nil, fmt.Errorf("%w: it names neither a tier nor a model", ErrBadRequest)
 	default:
-		return nil, fmt.Errorf("%w: no endpoint names a %s: add one to the config", ErrNoModel, key.tier)
+		return nil, fmt.Errorf("%w: no endpoint has a model for the tier %s: add one to the config", ErrNoModel, key.tier)
 	}
 	if key.embed && key.model == "" {
 		c.Model = r.deployments[0].name
