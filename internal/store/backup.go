@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"os"
@@ -42,7 +41,7 @@ func snapshot(ctx context.Context, from, to string) error {
 	if err != nil {
 		return err
 	}
-	db, err := sql.Open("sqlite", sqliteDSN(from, "mode=rw"))
+	db, err := openSQLite(from, 1, "mode=rw")
 	if err != nil {
 		return err
 	}

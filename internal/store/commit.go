@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"runtime"
 	"time"
 
@@ -25,6 +26,7 @@ type write struct {
 // A tx is a transaction, with what must follow once it commits.
 type tx struct {
 	queries
+	tx      *sql.Tx
 	store   *Store
 	now     int64
 	tickets []river.InsertManyParams
@@ -117,16 +119,15 @@ func (s *Store) commit(group []*write) (culprit int, err error) {
 		return -1, err
 	}
 	t.announce()
-	s.writer.prepare(ctx, t.unprepared)
 	return -1, nil
 }
 
 func (s *Store) begin(ctx context.Context) (*tx, error) {
-	sqlTx, err := s.writer.db.BeginTx(ctx, nil)
+	sqlTx, err := s.writer.BeginTx(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
-	t := &tx{queries: queries{ctx: ctx, pool: s.writer, tx: sqlTx}, store: s}
+	t := &tx{queries: queries{ctx: ctx, db: sqlTx}, tx: sqlTx, store: s}
 	if s.shared {
 		// The timeout frees the lock if this node freezes while it holds it.
 		t.exec(`SELECT set_config('idle_in_transaction_session_timeout', '5s', true), pg_advisory_xact_lock($1)`, writeLock)

@@ -31,7 +31,7 @@ func (s *Store) migrate(ctx context.Context) error {
 		return err
 	}
 	if s.shared {
-		lock, err := s.reader.db.BeginTx(ctx, nil)
+		lock, err := s.reader.BeginTx(ctx, nil)
 		if err != nil {
 			return unavailable(err)
 		}
@@ -62,10 +62,10 @@ func (s *Store) migrate(ctx context.Context) error {
 
 // format returns the number of the stored format, which is 0 in an empty database.
 func (s *Store) format(ctx context.Context) (format int, err error) {
-	if _, err := s.writer.db.ExecContext(ctx, `CREATE TABLE IF NOT EXISTS tandem_format (version INTEGER NOT NULL)`); err != nil {
+	if _, err := s.writer.ExecContext(ctx, `CREATE TABLE IF NOT EXISTS tandem_format (version INTEGER NOT NULL)`); err != nil {
 		return 0, err
 	}
-	err = s.writer.db.QueryRowContext(ctx, `SELECT version FROM tandem_format`).Scan(&format)
+	err = s.writer.QueryRowContext(ctx, `SELECT version FROM tandem_format`).Scan(&format)
 	if errors.Is(err, sql.ErrNoRows) {
 		return 0, nil
 	}
@@ -94,7 +94,7 @@ func (s *Store) apply(ctx context.Context, file string, format int) error {
 	if s.shared {
 		types = strings.NewReplacer("SERIAL_KEY", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY", "BIGINT_KEY", "BIGINT PRIMARY KEY")
 	}
-	tx, err := s.writer.db.BeginTx(ctx, nil)
+	tx, err := s.writer.BeginTx(ctx, nil)
 	if err != nil {
 		return err
 	}

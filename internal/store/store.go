@@ -15,7 +15,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -28,12 +27,7 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver"
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
-	"github.com/riverqueue/river/riverdriver/riversqlite"
-	_ "modernc.org/sqlite" // the driver
 )
-
-// File is the name of the SQLite database in the data folder.
-const File = "tandem.db"
 
 // serverTimeout bounds an exchange with PostgreSQL, so that a silent server is an error.
 const serverTimeout = 10 * time.Second
@@ -48,8 +42,8 @@ type Config struct {
 // A Store is one node's connection to the tasks.
 type Store struct {
 	shared bool // PostgreSQL: other nodes write too
-	writer *statements
-	reader *statements
+	writer *sql.DB
+	reader *sql.DB
 	driver riverdriver.Driver[*sql.Tx]
 	issuer *river.Client[*sql.Tx]
 
@@ -111,34 +105,10 @@ func (s *Store) start(ctx context.Context) (err error) {
 	return nil
 }
 
-func (s *Store) connectSQLite(path string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	// Tasks are private. SQLite gives its side files the permissions of this one.
-	if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
-		if err := os.WriteFile(path, nil, 0o600); err != nil {
-			return err
-		}
-	}
-	writer, err := sql.Open("sqlite", sqliteDSN(path, "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)"+
-		"&_pragma=foreign_keys(1)&_pragma=cache_size(-8192)&_pragma=journal_size_limit(16777216)&_pragma=temp_store(MEMORY)"))
-	if err != nil {
-		return err
-	}
-	reader, err := sql.Open("sqlite", sqliteDSN(path, "_pragma=query_only(1)"))
-	if err != nil {
-		return errors.Join(err, writer.Close())
-	}
-	s.writer, s.reader = newStatements(writer, 1), newStatements(reader, 4)
-	s.driver = riversqlite.New(writer)
-	return nil
-}
-
-func sqliteDSN(path, settings string) string {
-	path = "/" + strings.TrimPrefix(filepath.ToSlash(path), "/") // a drive letter needs the slash too
-	u := url.URL{Scheme: "file", Path: path, RawQuery: "_pragma=busy_timeout(5000)&" + settings}
-	return u.String()
+func limit(db *sql.DB, connections int) *sql.DB {
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
+	return db
 }
 
 // connectPostgres returns a name for the database that holds no password.
@@ -150,9 +120,8 @@ func (s *Store) connectPostgres(address, dir string) (string, error) {
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = serverTimeout / 2
 	}
-	writer := stdlib.OpenDB(*config)
-	s.writer, s.reader = newStatements(writer, 4), newStatements(stdlib.OpenDB(*config), 6)
-	s.driver = riverdatabasesql.New(writer)
+	s.writer, s.reader = limit(stdlib.OpenDB(*config), 4), limit(stdlib.OpenDB(*config), 6)
+	s.driver = riverdatabasesql.New(s.writer)
 	host, _ := os.Hostname() // without it, a restart waits for the lease as any other node does
 	s.home = host + ":" + dir
 	return fmt.Sprintf("the PostgreSQL database %q at %s:%d", config.Database, config.Host, config.Port), nil
@@ -192,5 +161,5 @@ func (s *Store) probe(ctx context.Context) error {
 func (s *Store) Close() error {
 	close(s.closing)
 	s.loops.Wait()
-	return errors.Join(s.reader.db.Close(), s.writer.db.Close())
+	return errors.Join(s.reader.Close(), s.writer.Close())
 }

@@ -149,7 +149,7 @@ func TestRiverNeedsNoNewerTables(t *testing.T) {
 }
 
 func refusesNewerFormat(t *testing.T, c Config) {
-	with(t, c, func(s *Store) { must(s.writer.db.Exec(`UPDATE tandem_format SET version = 99`)) })
+	with(t, c, func(s *Store) { must(s.writer.Exec(`UPDATE tandem_format SET version = 99`)) })
 	if _, err := Open(t.Context(), c); err == nil || !strings.Contains(err.Error(), "format 99") {
 		t.Errorf("got %v", err)
 	}
@@ -191,7 +191,7 @@ func TestBackupRestores(t *testing.T) {
 func TestFailedWriteSparesItsGroup(t *testing.T) {
 	t.Parallel()
 	with(t, Config{Dir: t.TempDir()}, func(s *Store) {
-		must(s.writer.db.Exec(`PRAGMA max_page_count = 100`))
+		must(s.writer.Exec(`PRAGMA max_page_count = 100`))
 		var group []*write
 		for _, id := range []string{"before", "huge", "after"} {
 			in := submission(id)
