@@ -1,0 +1,152 @@
+package batch
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"tandem/harness"
+)
+
+// unsupported are keys that change what a task means, so a line cannot be run without them.
+var unsupported = []string{"skills", "session"}
+
+// jsonLines reads rows from JSONL.
+type jsonLines struct {
+	lines  *lines
+	recipe recipe
+	notes  *notes
+	used   []string // the recipe's columns
+	kept   []string // the keys that CSV output repeats
+}
+
+func newJSONLines(l *lines, r recipe, n *notes) *jsonLines {
+	j := &jsonLines{lines: l, recipe: r, notes: n, used: r.columns(), kept: r.columns()}
+	if !slices.Contains(j.kept, "id") {
+		j.kept = append([]string{"id"}, j.kept...)
+	}
+	return j
+}
+
+func (j *jsonLines) columns() []string { return j.kept }
+
+func (j *jsonLines) next() (row, error) {
+	l, err := j.lines.nextNotBlank()
+	if err != nil {
+		return row{}, err
+	}
+	r := row{line: l.number, fault: l.fault, cells: make([]string, len(j.kept))}
+	if r.fault != "" {
+		return r, nil
+	}
+	object, err := parseObject(l.text)
+	if err != nil {
+		r.fault = err.Error()
+		return r, nil
+	}
+	for i, name := range j.kept {
+		r.cells[i] = plain(object[name])
+	}
+	r.task.ID, r.task.Meta = plain(object["id"]), object["meta"]
+	if r.fault = j.decode(&r.task, object); r.fault == "" {
+		r.fault = j.recipe.apply(&r.task, func(name string) (string, bool) {
+			value, ok := object[name]
+			return plain(value), ok
+		})
+	}
+	return r, nil
+}
+
+// parseObject refuses a repeated key, of which json.Unmarshal would drop one value in silence.
+func parseObject(text string) (map[string]json.RawMessage, error) {
+	const remedy = `write each task on one line, as in {"input": "What is 2 + 2?"}`
+	var whole json.RawMessage
+	if err := json.Unmarshal([]byte(text), &whole); err != nil {
+		return nil, fmt.Errorf("it is not valid JSON (%w); %s", err, remedy)
+	}
+	d := json.NewDecoder(bytes.NewReader(whole))
+	if open, _ := d.Token(); open != json.Delim('{') {
+		return nil, errors.New("it is not a JSON object; " + remedy)
+	}
+	object := map[string]json.RawMessage{}
+	for d.More() {
+		token, _ := d.Token()
+		key, _ := token.(string)
+		if _, repeated := object[key]; repeated {
+			return nil, fmt.Errorf("it has the key %q twice; keep one", key)
+		}
+		var value json.RawMessage
+		if err := d.Decode(&value); err != nil {
+			return nil, err
+		}
+		object[key] = value
+	}
+	return object, nil
+}
+
+// decode fills the task from the keys that a task has, and holds the others back.
+func (j *jsonLines) decode(t *harness.Task, object map[string]json.RawMessage) (fault string) {
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		value := object[key]
+		target, want := field(t, key)
+		switch {
+		case string(value) == "null":
+		case key == "id" || key == "input" && j.recipe.template == nil:
+			if value[0] == '{' || value[0] == '[' {
+				return fmt.Sprintf("%q must be text", key)
+			}
+		case slices.Contains(j.used, key):
+		case slices.Contains(unsupported, key):
+			return fmt.Sprintf("this version of tandem does not support %q; remove the key to run the task without it", key)
+		case target == nil:
+			j.notes.ignore(key)
+		default:
+			d := json.NewDecoder(bytes.NewReader(value))
+			d.DisallowUnknownFields()
+			if d.Decode(target) != nil {
+				return fmt.Sprintf("%q must be %s", key, want)
+			}
+		}
+	}
+	return ""
+}
+
+// field returns where a key's value goes and what it should look like, or nil if a task has no such key.
+func field(t *harness.Task, key string) (target any, want string) {
+	switch key {
+	case "job":
+		return &t.Job, "text"
+	case "now":
+		return &t.Now, `a time such as "2026-03-01T09:00:00Z"`
+	case "mode":
+		return &t.Mode, "text"
+	case "skill":
+		return &t.Skill, "text"
+	case "deadline":
+		return &t.Deadline, `text such as "90s"`
+	case "fast":
+		return &t.Fast, "true or false"
+	case "schema":
+		return &t.Schema, "a JSON Schema"
+	case "documents":
+		return &t.Documents, `a list of {"name", "text"}, or of {"name", "data"} in base64`
+	case "history":
+		return &t.History, `a list of {"role", "content"}`
+	case "meta":
+		return &t.Meta, "JSON"
+	}
+	return nil, ""
+}
+
+// plain returns a string's text, nothing for null, and any other value as it is written.
+func plain(value json.RawMessage) string {
+	var text string
+	if json.Unmarshal(value, &text) == nil {
+		return text
+	}
+	return strings.TrimSpace(string(value))
+}

@@ -1,0 +1,110 @@
+package batch
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tandem/harness"
+)
+
+var placeholder = regexp.MustCompile(`\{\{([^{}]*)\}\}`)
+
+// A recipe says how a row's values become a task.
+type recipe struct {
+	template  *template // with none, the column "input" is the task
+	documents []string
+	every     harness.Task // Schema, Skill, Mode and Fast, where set, apply to every row
+}
+
+// A template alternates text and column names: text[0], names[0], text[1] and so on.
+type template struct{ text, names []string }
+
+func newRecipe(c Config) (recipe, error) {
+	r := recipe{documents: c.DocumentColumns, every: c.Every}
+	if c.Template == "" {
+		return r, nil
+	}
+	r.template = &template{text: placeholder.Split(c.Template, -1)}
+	for _, match := range placeholder.FindAllStringSubmatch(c.Template, -1) {
+		r.template.names = append(r.template.names, strings.TrimSpace(match[1]))
+	}
+	unclosed := slices.ContainsFunc(r.template.text, func(s string) bool { return strings.Contains(s, "{{") })
+	if unclosed || slices.Contains(r.template.names, "") {
+		return recipe{}, refuse("--template has a {{ without a column name and a closing }}: write {{column}}")
+	}
+	if len(r.columns()) == 0 {
+		return recipe{}, refuse("--template names no column, so every row would be the same task: put {{column}} in it, or add --document-column")
+	}
+	return r, nil
+}
+
+// columns returns the names that a row must have, each once.
+func (r recipe) columns() []string {
+	used := []string{"input"}
+	if r.template != nil {
+		used = r.template.names
+	}
+	var names []string
+	for _, name := range slices.Concat(used, r.documents) {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// apply completes a task from a row's values. It returns what is wrong with the row, if anything is.
+func (r recipe) apply(t *harness.Task, value func(name string) (string, bool)) (fault string) {
+	values := map[string]string{}
+	empty := true
+	for _, name := range r.columns() {
+		v, ok := value(name)
+		if !ok {
+			return fmt.Sprintf(`it has no %q; a task needs an "input", or the keys that --template and --document-column name`, name)
+		}
+		values[name] = strings.TrimSpace(v)
+		empty = empty && values[name] == ""
+	}
+	if empty {
+		return "there is nothing in " + quoteAll(r.columns())
+	}
+	if t.Input = r.input(values); t.Input == "" {
+		return "its input is empty"
+	}
+	for _, name := range r.documents {
+		if values[name] != "" {
+			t.Documents = append(t.Documents, harness.Document{Name: name, Text: values[name]})
+		}
+	}
+	r.override(t)
+	return ""
+}
+
+func (r recipe) input(values map[string]string) string {
+	if r.template == nil {
+		return values["input"]
+	}
+	var input strings.Builder
+	for i, text := range r.template.text {
+		input.WriteString(text)
+		if i < len(r.template.names) {
+			input.WriteString(values[r.template.names[i]])
+		}
+	}
+	return strings.TrimSpace(input.String())
+}
+
+func (r recipe) override(t *harness.Task) {
+	if r.every.Schema != nil {
+		t.Schema = r.every.Schema
+	}
+	if r.every.Skill != "" {
+		t.Skill = r.every.Skill
+	}
+	if r.every.Mode != "" {
+		t.Mode = r.every.Mode
+	}
+	t.Fast = t.Fast || r.every.Fast
+}

@@ -1,0 +1,144 @@
+package batch
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/csv"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tandem/harness"
+)
+
+// fixedColumns end every row of a sheet, in this order.
+var fixedColumns = []string{"verdict", "reason", "notices", "status", "error", "task_id", keyField}
+
+// A sheet is the CSV format: the user's columns, then the answer's, then fixedColumns.
+type sheet struct {
+	separator rune
+	marked    bool     // begin with a byte order mark
+	own       []string // the user's headings
+	fields    []string // the schema's fields; with none, the answer and the value get a column each
+	added     []string // the headings after the user's
+}
+
+func newSheet(f Format, s source, fields []string, n *notes) *sheet {
+	out := &sheet{separator: ',', marked: s.lines.marked, fields: fields}
+	if t, ok := s.rows.(*table); ok && t.scanner.separator == ";" {
+		out.separator = ';' // that is what this user's spreadsheet expects
+	}
+	if f == TSV {
+		out.separator = '\t'
+	}
+	taken := map[string]bool{}
+	for _, heading := range s.columns() {
+		out.own = append(out.own, asText(heading))
+		taken[fold(heading)] = true
+	}
+	free := func(prefix string, names ...string) (headings []string) {
+		for _, name := range names {
+			heading := name
+			for taken[fold(heading)] {
+				heading = prefix + heading
+			}
+			if heading != name {
+				n.once("heading "+heading, "the column name %q is taken, so the result's is %q", name, heading)
+			}
+			taken[fold(heading)] = true
+			headings = append(headings, asText(heading))
+		}
+		return headings
+	}
+	fixed := free("tandem_", fixedColumns...)
+	if len(fields) == 0 {
+		out.added = append(free("tandem_", "answer", "value"), fixed...)
+	} else {
+		out.added = append(free("value_", fields...), fixed...)
+	}
+	return out
+}
+
+func (s *sheet) header() []byte {
+	header := s.record(slices.Concat(s.own, s.added))
+	if s.marked {
+		return append([]byte(byteOrderMark), header...)
+	}
+	return header
+}
+
+func (s *sheet) entry(k key, r harness.Result) entry {
+	e := summarise(k.String(), r)
+	reason, notices := r.Reason, r.Notices
+	if r.Error != nil {
+		reason = r.Error.Message
+	}
+	cells := []string{r.Answer, plain(r.Value)}
+	if len(s.fields) > 0 {
+		var rest string
+		if cells, rest = s.spread(r); rest != "" {
+			notices = append(slices.Clip(notices), "not in a column: "+rest)
+		}
+	}
+	cells = append(cells, string(r.Verdict), reason, strings.Join(notices, "; "), string(r.Status), e.Code, r.TaskID, e.Key)
+	e.Cells = map[string]string{}
+	for i, heading := range s.added {
+		e.Cells[heading] = cells[i]
+	}
+	return e
+}
+
+// spread gives each field of the value a cell, and returns whatever has no column.
+func (s *sheet) spread(r harness.Result) (cells []string, rest string) {
+	cells = make([]string, len(s.fields))
+	var object map[string]json.RawMessage
+	if json.Unmarshal(r.Value, &object) != nil {
+		return cells, cmp.Or(plain(r.Value), r.Answer)
+	}
+	for i, name := range s.fields {
+		cells[i] = plain(object[name])
+		delete(object, name)
+	}
+	if len(object) > 0 {
+		rest = string(bytes.TrimSpace(jsonLine(object)))
+	}
+	return cells, rest
+}
+
+func (s *sheet) encode(r row, e entry) ([]byte, bool) {
+	cells := slices.Clone(r.cells)
+	for _, heading := range s.added {
+		cell, ok := e.Cells[heading]
+		if !ok {
+			return nil, false
+		}
+		cells = append(cells, cell)
+	}
+	for i, cell := range cells {
+		cells[i] = asText(cell)
+	}
+	return s.record(cells), true
+}
+
+func (s *sheet) record(cells []string) []byte {
+	var b bytes.Buffer
+	w := csv.NewWriter(&b)
+	w.Comma = s.separator
+	_ = w.WriteAll([][]string{cells}) // a bytes.Buffer does not fail
+	return b.Bytes()
+}
+
+var plainNumber = regexp.MustCompile(`^[+-]?(\d[\d.,]*|[.,]\d+)([eE][+-]?\d+)?%?$`)
+
+// asText puts an apostrophe before a cell that a spreadsheet would take for a formula.
+func asText(cell string) string {
+	trimmed := strings.TrimSpace(cell)
+	if trimmed == "" || trimmed == "-" || !strings.ContainsRune("=+-@＝＋－＠", []rune(trimmed[:min(len(trimmed), 4)])[0]) {
+		return cell
+	}
+	if plainNumber.MatchString(trimmed) {
+		return cell
+	}
+	return "'" + cell
+}

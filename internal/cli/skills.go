@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"tandem/harness"
+	"tandem/internal/api"
+	"tandem/internal/app"
+	"tandem/skills"
+)
+
+func (p *program) skillsCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "skills", Short: "List the skills, show one, or call one without a model"}
+	cmd.AddCommand(&cobra.Command{
+		Use:   "list",
+		Short: "List the skills",
+		Args:  cobra.NoArgs,
+		RunE:  func(*cobra.Command, []string) error { return p.local(p.listSkills) },
+	}, &cobra.Command{
+		Use:   "show NAME",
+		Short: "Show a skill's form and examples",
+		Args:  needs(1, "give a skill's name; `tandem skills list` has them"),
+		RunE: func(_ *cobra.Command, args []string) error {
+			return p.withSkill(args[0], func(_ *app.Local, s skills.Skill) error { return p.showSkill(s) })
+		},
+	}, &cobra.Command{
+		Use:     "call NAME FORM_JSON",
+		Short:   "Run a skill's executor and checks on a form, with no model",
+		Long:    "Run a skill's executor and its checks on a form, with no model. With - as the form, it is read from standard input.",
+		Example: `  tandem skills call calculator '{"expression": "2^100"}'`,
+		Args:    needs(2, "give a skill's name and its form, as one JSON object in single quotes"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return p.withSkill(args[0], func(l *app.Local, s skills.Skill) error { return p.callSkill(cmd.Context(), l, s, args[1]) })
+		},
+	})
+	return cmd
+}
+
+// needs is cobra.ExactArgs with a message that says what the arguments are.
+func needs(n int, advice string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) != n {
+			return errors.New(advice)
+		}
+		return nil
+	}
+}
+
+func (p *program) withSkill(name string, use func(*app.Local, skills.Skill) error) error {
+	return p.local(func(l *app.Local) error {
+		s, err := l.Skills.Find(name)
+		if err != nil {
+			return usageErrorf("%w", err)
+		}
+		return use(l, s)
+	})
+}
+
+func (p *program) listSkills(l *app.Local) error {
+	if p.json {
+		return p.printJSON(api.SkillList{Skills: l.Skills.All()})
+	}
+	table := tabwriter.NewWriter(p.stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "NAME\tEFFECT\tDESCRIPTION")
+	for _, s := range l.Skills.All() {
+		fmt.Fprintf(table, "%s\t%s\t%s\n", s.Name, s.Effect, oneLine(s.Description))
+	}
+	return table.Flush()
+}
+
+func (p *program) showSkill(s skills.Skill) error {
+	if p.json {
+		return p.printJSON(s)
+	}
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s: %s\nEffect: %s\n\nForm:\n%s\n", s.Name, s.Description, s.Effect, indent(exactJSON(s.Schema), "  "))
+	if len(s.Examples) > 0 {
+		out.WriteString("\nExamples:\n")
+	}
+	for _, e := range s.Examples {
+		fmt.Fprintf(&out, "  %s\n    %s", oneLine(e.Task), oneLine(string(e.Args)))
+		if e.Value != nil {
+			fmt.Fprintf(&out, " gives %s", oneLine(string(e.Value)))
+		}
+		out.WriteString("\n")
+	}
+	_, err := fmt.Fprint(p.stdout, printable(out.String()))
+	return err
+}
+
+func (p *program) callSkill(ctx context.Context, l *app.Local, s skills.Skill, argument string) error {
+	text, err := p.textOrStdin(ctx, argument)
+	if err != nil {
+		return err
+	}
+	var form json.RawMessage
+	if err := json.Unmarshal([]byte(text), &form); err != nil {
+		return usageErrorf("the form is not valid JSON (%w): put it in single quotes; `tandem skills show %s` has its fields", err, s.Name)
+	}
+	c := p.newConsole()
+	defer c.close()
+	var options harness.Options
+	if ask := c.approver(); ask != nil {
+		options.Approver = askingApprover(ask)
+	}
+	result := l.Harness.Call(ctx, s.Name, form, options)
+	if options.Approver == nil && declined(result) {
+		defer c.remark(unattendedHint)
+	}
+	return p.conclude(result, false)
+}
+
+type askingApprover func(context.Context, harness.Approval) (bool, error)
+
+func (ask askingApprover) Decide(ctx context.Context, a harness.Approval) (harness.Decision, error) {
+	if yes, err := ask(ctx, a); !yes {
+		return harness.Denied, err
+	}
+	return harness.Approved, nil
+}
