@@ -123,20 +123,22 @@ func (j *judge) value(v *tree.Value, repairs notes, depth int) bool {
 	}
 	m := mender{repairs: slices.Clone(repairs)}
 	mended := m.mend(v, j.schema.Shape(), 0)
-	if m.doubt != "" {
-		j.doubt = m.doubt
-		return false
-	}
-	if err := j.schema.Validate(mended.JSON()); err != nil {
+	err := j.schema.Validate(mended.JSON())
+	if err != nil {
 		j.fault = err.Error()
-		return j.unwrap(v, repairs, depth)
 	}
-	if j.answer == nil {
+	switch {
+	case err != nil && j.unwrap(v, repairs, depth):
+		return true // any doubt came of reading the wrapper as the answer
+	case m.doubt != "":
+		j.doubt = m.doubt
+	case err != nil:
+	case j.answer == nil:
 		j.answer, j.repairs = mended, m.repairs
-	} else if !tree.Equal(mended, j.answer) {
+	case !tree.Equal(mended, j.answer):
 		j.doubt = "the reply holds two different answers: give exactly one"
 	}
-	return true
+	return err == nil
 }
 
 // unwrap looks for the answer inside a tool call, a list of them, or a filled-in schema.

@@ -95,6 +95,7 @@ func TestParse(t *testing.T) {
 		{"nested call", booking, `{"tool_calls":[{"function":{"name":"b","arguments":"{\"room\":\"Oak\",\"seats\":8}"}}]}`, oak},
 		{"two different calls", booking, `[{"arguments":` + oak + `},{"arguments":{"room":"Elm","seats":8}}]`, reply.Ambiguous},
 		{"open list of calls", booking, `[{"arguments":` + oak + `},`, reply.Truncated},
+		{"thousands in a call", `{"properties":{"n":{"type":"integer"}},"required":["n"]}`, `{"arguments":{"n":3,000}}`, `{"n":3000}`},
 		{"outer value fits", loose, `{"arguments":{"note":"x"}}`, `{"arguments":{"note":"x"}}`},
 		{"whole reply in a string", booking, `"{\"room\":\"Oak\",\"seats\":8}"`, oak},
 		{"echo that would validate", loose, loose, reply.Invalid},

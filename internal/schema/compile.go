@@ -118,6 +118,7 @@ func (s *Schema) adopt(n node, document *tree.Value) {
 		return // one of the built-in metaschemas
 	}
 	s.source[n] = follow(document, pointer)
+	clampCounts(n, s.source[n])
 	s.meter.attach(n)
 	for _, child := range children(n) {
 		s.adopt(child, document)

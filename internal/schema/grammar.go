@@ -3,7 +3,6 @@ package schema
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"math"
 	"math/big"
 	"slices"
@@ -45,7 +44,7 @@ func ForGrammar(raw json.RawMessage) (json.RawMessage, error) {
 			f := filter{schema: s, bounds: bounds, open: map[node]int{}, size: grammarPreamble}
 			filtered := f.shape(s.shape, 0, depth)
 			if filtered == nil {
-				return nil, errors.New("no value can fit the schema: check its types and required properties")
+				return typed(anyType).JSON(), nil // nothing fits, and validation will say why
 			}
 			if out := filtered.JSON(); !f.spent() && f.size <= max(grammarCut, 4*len(out)) {
 				return out, nil

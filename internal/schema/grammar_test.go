@@ -37,6 +37,7 @@ func TestForGrammar(t *testing.T) {
 		{"tuple", `{"prefixItems":[{"type":"null"},{"type":"string"}],"items":false}`,
 			`{"type":"array","items":{"anyOf":[{"type":"null"},{"type":"string"}]},"maxItems":2}`},
 		{"map", `{"additionalProperties":{"type":"string"}}`, `{"type":"object"}`},
+		{"nothing fits", `{"type":"string","allOf":[{"type":"null"}]}`, anything},
 		{"empty properties", `{"type":"object","properties":{}}`, `{"type":"object"}`},
 		{"a key the converter misreads", `{"properties":{"$ref":{"type":"string"}}}`, `{"type":"object"}`},
 		{"digits the converter loses", `{"enum":[123456789012345678901]}`, `{"type":"integer"}`},
@@ -44,9 +45,6 @@ func TestForGrammar(t *testing.T) {
 		if got := filter(t, c.schema); got != c.want {
 			t.Errorf("%s:\n got %s\nwant %s", c.name, got, c.want)
 		}
-	}
-	if _, err := schema.ForGrammar([]byte(`{"type":"string","allOf":[{"type":"null"}]}`)); err == nil {
-		t.Error("a schema that nothing fits was accepted")
 	}
 }
 
@@ -91,12 +89,8 @@ func TestFilteredSchemasAllowWhatTheOriginalDoes(t *testing.T) {
 	r, checked := rand.New(rand.NewPCG(5, 6)), 0
 	for range 150 {
 		raw := randomSchema(r, 3)
-		original := compile(t, raw)
-		filtered, err := schema.ForGrammar([]byte(raw))
-		if err != nil {
-			filtered = []byte("false")
-		}
-		loose := compile(t, string(filtered))
+		filtered := filter(t, raw)
+		original, loose := compile(t, raw), compile(t, filtered)
 		for _, v := range values {
 			if original.Validate([]byte(v)) != nil {
 				continue

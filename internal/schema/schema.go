@@ -59,6 +59,9 @@ func Compile(raw json.RawMessage) (*Schema, error) {
 	}
 	s := &Schema{raw: raw, source: map[node]*tree.Value{}}
 	if s.root, err = compileAnyDraft(document, &s.meter); err != nil {
+		s.root, err = compileAnyDraft(tidied(document), &s.meter)
+	}
+	if err != nil {
 		return nil, err
 	}
 	s.adopt(s.root, document)

@@ -71,6 +71,11 @@ func TestValidate(t *testing.T) {
 		{shapes, `{"is":"ball","r":"big"}`, `r must be a number, not "big"`},
 		{`{"maximum":9007199254740992}`, `9007199254740993`, "the value must be at most 9007199254740992, not 9007199254740993"},
 
+		// Common slips.
+		{`{"properties":{"id":{"$id":"x","examples":1,"items":{"$ref":"#/$defs/n"}},"b":{"$id":"x"}},"$defs":{"n":{"const":1}}}`, `{"id":[2]}`, "id[0] must be 1, not 2"},
+		{`{"properties":{"a":{"type":"string","required":true},"b":{"required":false}}}`, `{}`, "a is missing: give a string"},
+		{`{"maxLength":18446744073709551616}`, `"a"`, ""},
+
 		// Old drafts, named, unnamed and misnamed.
 		{`{"$schema":"http://json-schema.org/draft-04/schema#","minimum":1,"exclusiveMinimum":true}`, `1`, "the value must be more than 1, not 1"},
 		{`{"minimum":1,"exclusiveMinimum":true}`, `1`, "the value must be more than 1, not 1"},
@@ -96,6 +101,7 @@ func TestPatternsAreECMA(t *testing.T) {
 		{`^.$`, `é`, `\r`},
 		{`^[\\u00e0-\\u00ff]$`, `é`, `e`},
 		{`^\\p{Lu}\\d$`, `É1`, `É١`},
+		{`^\\p{Script=Greek}$`, `λ`, `l`},
 		{`^a{2,2000}$`, `aa`, `a`},
 	} {
 		s := compile(t, `{"pattern":"`+c.pattern+`"}`)

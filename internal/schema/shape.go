@@ -169,6 +169,8 @@ func (s *Schema) names(nodes []node) (names []string) {
 	for _, n := range nodes {
 		if declared := s.source[n].Get("properties"); declared != nil && n.Properties != nil {
 			names = append(names, declared.Keys...)
+		} else {
+			names = append(names, slices.Sorted(maps.Keys(n.Properties))...) // of a built-in metaschema
 		}
 	}
 	for _, n := range nodes {

@@ -170,7 +170,7 @@ func (b branch) countRange(pair func(node) (least, most *int)) (least, most int)
 		if low != nil {
 			least = max(least, *low)
 		}
-		if high != nil && *high >= 0 {
+		if high != nil {
 			most = min(most, *high)
 		}
 	}
