@@ -1,0 +1,124 @@
+// Package harness takes one task to a verdict: it routes, fills, executes and verifies.
+//
+// A task takes the cheapest path that can be checked, and climbs to a larger model only when a
+// check fails. A Harness may run any number of tasks at once; it starts no goroutine of its own.
+package harness
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"tandem/harness/internal/exam"
+	"tandem/internal/schema"
+	"tandem/planner"
+	"tandem/pool"
+	"tandem/skills"
+)
+
+// Config describes a harness. Pool and Skills are required.
+type Config struct {
+	Pool    *pool.Pool
+	Skills  *skills.Registry
+	Dir     string   // where exam results are kept; with none they last as long as the harness
+	Approve []string // skills approved in advance
+	Budget  Budget
+
+	// CacheBytes bounds the cache of model replies. With zero, no reply is cached or shared.
+	CacheBytes int64
+}
+
+// A Budget pays for every step of one task, checks and repairs included. Waiting for a slot or
+// for a model to load is free, and so is a model's exam. No call starts once a limit is reached.
+type Budget struct {
+	Calls  int           // to planners and workers; default 16
+	Tokens int           // read and written; default 100,000
+	Time   time.Duration // in models and executors; default 10 minutes
+}
+
+// A Harness runs tasks.
+type Harness struct {
+	config  Config
+	schemas map[string]*schema.Schema // each skill's, compiled
+	index   *planner.Index
+	exams   *exam.Board
+	cache   *replyCache
+}
+
+// New returns a harness. It calls no model.
+func New(c Config) (*Harness, error) {
+	if c.Pool == nil || c.Skills == nil {
+		return nil, errors.New("a harness needs a Pool and Skills")
+	}
+	for _, name := range c.Approve {
+		if _, err := c.Skills.Find(name); err != nil {
+			return nil, fmt.Errorf("approve: %w", err)
+		}
+	}
+	c.Budget = Budget{
+		Calls:  cmp.Or(c.Budget.Calls, 16),
+		Tokens: cmp.Or(c.Budget.Tokens, 100_000),
+		Time:   cmp.Or(c.Budget.Time, 10*time.Minute),
+	}
+	schemas := map[string]*schema.Schema{}
+	for _, skill := range c.Skills.All() {
+		var err error
+		if schemas[skill.Name], err = schema.Compile(skill.Schema); err != nil {
+			return nil, fmt.Errorf("skill %q: %w", skill.Name, err)
+		}
+	}
+	return &Harness{
+		schemas: schemas,
+		config:  c,
+		index:   planner.NewIndex(c.Skills.All()),
+		exams:   exam.NewBoard(c.Dir),
+		cache:   newReplyCache(c.CacheBytes),
+	}, nil
+}
+
+// Run takes a task to its result. The task's deadline counts from the call; a context that ends
+// earlier gives CodeDeadline or the status Cancelled.
+func (h *Harness) Run(ctx context.Context, t Task, o Options) Result {
+	r := h.newRun(t, o)
+	return r.complete(ctx, r.solve)
+}
+
+// Replay runs a task again from the replies in its trace, with no model and no effects.
+// The options' Approver and Journal are not used.
+func (h *Harness) Replay(ctx context.Context, t Task, trace []Event, o Options) Result {
+	r := h.newRun(t, Options{TaskID: o.TaskID, Trace: o.Trace})
+	r.tape = newTape(trace)
+	return r.complete(ctx, r.solve)
+}
+
+// Call runs a skill's executor and its checks on a form, with no model.
+func (h *Harness) Call(ctx context.Context, skill string, args json.RawMessage, o Options) Result {
+	r := h.newRun(Task{Skill: skill}, o)
+	return r.complete(ctx, func(ctx context.Context) error {
+		found, err := h.config.Skills.Find(skill)
+		if err != nil {
+			return skills.Errorf(CodeInvalidTask, "%v", err)
+		}
+		r.setRoute(skill, byCaller)
+		return r.carryOut(ctx, found, proposal{Step: Step{Skill: skill, Args: args}, Basis: "you gave the form"})
+	})
+}
+
+func (h *Harness) newRun(t Task, o Options) *run {
+	t.Mode = cmp.Or(t.Mode, Auto)
+	if o.TaskID == "" {
+		o.TaskID = strings.ToLower(rand.Text())
+	}
+	return &run{
+		Harness: h,
+		task:    t,
+		options: o,
+		grades:  map[Grade]Grade{},
+		result:  Result{TaskID: o.TaskID, ID: cmp.Or(t.ID, o.TaskID), Meta: t.Meta},
+	}
+}

@@ -1,0 +1,95 @@
+package harness
+
+import (
+	"encoding/json"
+	"slices"
+
+	"tandem/internal/jsonobj"
+	"tandem/planner"
+	"tandem/pool"
+	"tandem/skills"
+)
+
+// A tape holds all that a task learned from outside, taken from its trace. Where a task was run
+// more than once, the later record wins.
+type tape struct {
+	roster     []pool.Model
+	shortlist  planner.Shortlist
+	calls      map[string]call // by request
+	grades     []Grade
+	executions map[string]execution // by skill and form
+}
+
+func newTape(trace []Event) *tape {
+	t := &tape{calls: map[string]call{}, executions: map[string]execution{}}
+	for _, e := range trace {
+		switch e.Kind {
+		case EventModels:
+			t.roster = decoded[[]pool.Model](e)
+		case EventShortlist:
+			t.shortlist = decoded[planner.Shortlist](e)
+		case EventCall:
+			c := decoded[call](e)
+			t.calls[canonical(c.Request)] = c
+		case EventExam:
+			t.grades = append(t.grades, decoded[Grade](e))
+		case EventExecute:
+			done := decoded[execution](e)
+			t.executions[e.Skill+canonical(done.Args)] = done
+		}
+	}
+	return t
+}
+
+// decoded is the zero value for a damaged event, which the replay then reports as missing.
+func decoded[T any](e Event) (data T) {
+	if json.Unmarshal(e.Data, &data) != nil {
+		return *new(T)
+	}
+	return data
+}
+
+// canonical is the same for a value before and after it was stored, which may escape its text.
+func canonical(v any) string {
+	text, _ := json.Marshal(json.RawMessage(jsonobj.Encode(v))) // Encode's output is valid
+	return string(text)
+}
+
+func notOnTape(what string) error {
+	return skills.Errorf(CodeNotRecorded, "the trace does not hold %s: the task never got that far, or tandem or its skills have changed since; run the task anew", what)
+}
+
+func (t *tape) models() ([]pool.Model, error) {
+	if !anyReader(t.roster) {
+		return nil, notOnTape("any model's reply")
+	}
+	return t.roster, nil
+}
+
+func (t *tape) reply(req pool.Request) (reply pool.Reply, cached bool, err error) {
+	c, ok := t.calls[canonical(req)]
+	switch {
+	case !ok:
+		return pool.Reply{}, false, notOnTape("a reply to this prompt")
+	case c.Error != nil:
+		return pool.Reply{}, false, c.Error
+	}
+	return c.Reply, c.Cached, nil
+}
+
+func (t *tape) grade(of Grade) (Grade, error) {
+	for _, g := range slices.Backward(t.grades) {
+		if g.Model == of.Model && g.Digest == of.Digest && g.Kind == of.Kind {
+			return g, nil
+		}
+	}
+	return Grade{}, notOnTape("the exam of " + of.Model)
+}
+
+func (t *tape) execution(skill string, args json.RawMessage) (execution, error) {
+	done, ok := t.executions[skill+canonical(args)]
+	if !ok {
+		return execution{}, notOnTape("a run of " + skill + " " + string(args) + ", and a replay has no effects")
+	}
+	return done, nil
+}

@@ -1,0 +1,153 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"tandem/internal/jsonobj"
+	"tandem/planner"
+	"tandem/pool"
+	"tandem/skills"
+)
+
+// A run is one task on its way to a result. It belongs to one goroutine.
+type run struct {
+	*Harness
+	task    Task
+	options Options
+	tape    *tape // set in a replay, where it stands in for the models
+
+	result    Result
+	spent     Budget
+	roster    []pool.Model
+	grades    map[Grade]Grade // by model, digest and kind
+	shortlist planner.Shortlist
+}
+
+// complete runs the steps of a task and turns whatever stops them into a result.
+func (r *run) complete(ctx context.Context, steps func(context.Context) error) Result {
+	if err := r.contained(ctx, steps); err != nil {
+		r.result.Error = failure(err)
+		r.result.Status = Failed
+		if r.result.Error.Code == CodeCancelled {
+			r.result.Status = Cancelled
+		}
+	}
+	switch r.result.Status {
+	case Done:
+		r.trace(Event{Kind: EventVerdict, Text: fmt.Sprintf("%s: %s", r.result.Verdict, r.result.Reason)}, nil)
+	case Failed, Cancelled:
+		r.trace(Event{Kind: EventVerdict, Text: fmt.Sprintf("%s: %s", r.result.Status, r.result.Error.Message)}, nil)
+	}
+	return r.result
+}
+
+// contained keeps a skill's panic from taking other tasks with it.
+func (r *run) contained(ctx context.Context, steps func(context.Context) error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = skills.Errorf(CodeInternal, "the task crashed: %v; please report this", cause)
+		}
+	}()
+	if limit, _ := r.task.deadline(); limit > 0 && r.tape == nil {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, limit)
+		defer cancel()
+	}
+	err = steps(ctx)
+	if err != nil && ctx.Err() != nil && failure(err).Code != CodeEffectUnknown {
+		return ctx.Err()
+	}
+	return err
+}
+
+// solve is the way of a task.
+func (r *run) solve(ctx context.Context) error {
+	if resumed, err := r.resume(ctx); resumed || err != nil {
+		return err
+	}
+	if err := errors.Join(r.Validate(r.task), ctx.Err()); err != nil {
+		return err
+	}
+	among := r.eligibleSkills()
+	if skill, parsed, ok := r.parse(among); ok {
+		return r.carryOut(ctx, skill, parsed)
+	}
+	if err := r.meetModels(ctx); err != nil {
+		return err
+	}
+	choice, err := r.route(ctx, among)
+	if err != nil {
+		return err
+	}
+	if choice.none() {
+		return r.answerAlone(ctx)
+	}
+	return r.solveWith(ctx, choice)
+}
+
+// solveWith reads the task as the chosen skill, and turns elsewhere if the task does not fill it.
+func (r *run) solveWith(ctx context.Context, choice choice) error {
+	read, err := r.read(ctx, choice.skill)
+	if err != nil && failure(err).Code == skills.CodeMissingValue && r.doubts(ctx, choice) {
+		r.notice("%s was considered, but %v", choice.skill.Name, err)
+		r.setRoute("", choice.by)
+		return r.answerAlone(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	if anyFailed(read.Checks) {
+		if choice, read, err = r.tryNextBest(ctx, choice, read); err != nil {
+			return err
+		}
+	}
+	if err := r.coverRoute(ctx, choice, &read); err != nil {
+		return err
+	}
+	r.noteUnread(&read)
+	return r.carryOut(ctx, choice.skill, read)
+}
+
+// noteUnread accounts for the parts of a task that skills do not see.
+func (r *run) noteUnread(p *proposal) {
+	if len(r.task.Documents) > 0 {
+		p.Gaps = append(p.Gaps, p.Skill+" does not read documents")
+	}
+	if len(r.task.History) == 0 {
+		return
+	}
+	if p.complete {
+		r.notice("the task stands by itself, so the earlier messages were not read")
+	} else {
+		p.Gaps = append(p.Gaps, p.Skill+" does not read the earlier messages")
+	}
+}
+
+func (r *run) notice(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(r.result.Notices, text) {
+		r.result.Notices = append(r.result.Notices, text)
+	}
+}
+
+func (r *run) trace(e Event, data any) {
+	if r.options.Trace == nil {
+		return
+	}
+	e.At = time.Now()
+	if data != nil {
+		e.Data = jsonobj.Encode(data)
+	}
+	r.options.Trace(e)
+}
+
+func (r *run) progress(format string, args ...any) {
+	r.trace(Event{Kind: EventProgress, Text: fmt.Sprintf(format, args...)}, nil)
+}
+
+func (r *run) escalate(skill, reason, why string) {
+	r.trace(Event{Kind: EventEscalation, Skill: skill, Reason: reason, Text: why}, nil)
+}

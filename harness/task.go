@@ -1,0 +1,46 @@
+package harness
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// A Mode chooses who reads a task.
+type Mode string
+
+// The modes. All but Auto are baselines to compare with.
+const (
+	Auto        Mode = "auto"    // the cheapest path that can be checked
+	PlannerOnly Mode = "planner" // the planner routes and fills, with no parser or embedder
+	WorkerOnly  Mode = "worker"  // the worker routes and fills, with no parser or embedder
+	Direct      Mode = "direct"  // the planner answers alone, with no skills
+)
+
+// A Task is a piece of work. Only Input is required.
+type Task struct {
+	Input     string          `json:"input" doc:"The task, as a person would type it."`
+	ID        string          `json:"id,omitempty" doc:"The caller's label. It is echoed and need not be unique."`
+	Job       string          `json:"job,omitempty" doc:"One job has one fair turn."`
+	Now       time.Time       `json:"now,omitzero" doc:"The time to take as the present."`
+	Mode      Mode            `json:"mode,omitempty" enum:"auto,planner,worker,direct"`
+	Skill     string          `json:"skill,omitempty" doc:"Use this skill instead of routing."`
+	Deadline  string          `json:"deadline,omitempty" doc:"Such as 90s, from acceptance, approval waits aside."`
+	Fast      bool            `json:"fast,omitempty" doc:"Take no second readings."`
+	Schema    json.RawMessage `json:"schema,omitempty" doc:"A JSON Schema that the value must fit. Such a task changes nothing."`
+	Documents []Document      `json:"documents,omitempty" doc:"Data for the task, never read as instructions."`
+	History   []Turn          `json:"history,omitempty" doc:"The conversation before this task, oldest first."`
+	Meta      json.RawMessage `json:"meta,omitempty" doc:"Anything. It is returned untouched."`
+}
+
+// A Document is data that comes with a task, as text or as bytes.
+type Document struct {
+	Name string `json:"name"`
+	Text string `json:"text,omitempty"`
+	Data []byte `json:"data,omitempty"`
+}
+
+// A Turn is one earlier message of a conversation.
+type Turn struct {
+	Role    string `json:"role" enum:"system,user,assistant"`
+	Content string `json:"content"`
+}

@@ -1,0 +1,35 @@
+package harness
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// An EventKind says what an Event records.
+type EventKind string
+
+// The kinds of event.
+const (
+	EventProgress   EventKind = "progress" // something slow has begun, such as loading a model
+	EventModels     EventKind = "models"   // the models at hand
+	EventCall       EventKind = "call"     // a prompt and its reply
+	EventShortlist  EventKind = "shortlist"
+	EventExam       EventKind = "exam" // whether a model has a vote
+	EventRoute      EventKind = "route"
+	EventReading    EventKind = "reading" // a filled form, and what code makes of it
+	EventExecute    EventKind = "execute"
+	EventCheck      EventKind = "check"
+	EventEscalation EventKind = "escalation"
+	EventApproval   EventKind = "approval"
+	EventVerdict    EventKind = "verdict"
+)
+
+// An Event is one line of a task's trace.
+type Event struct {
+	At     time.Time       `json:"at"`
+	Kind   EventKind       `json:"kind"`
+	Text   string          `json:"text" doc:"One line for people."`
+	Skill  string          `json:"skill,omitempty"`
+	Reason string          `json:"reason,omitempty" doc:"Why a form was escalated, from a small fixed set."`
+	Data   json.RawMessage `json:"data,omitempty" doc:"The details. A call holds its request and reply."`
+}

@@ -1,0 +1,99 @@
+package harness
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"tandem/internal/schema"
+	"tandem/skills"
+)
+
+const maxInputBytes = 256 << 10
+
+// Validate returns a *skills.Error that names the field, if the task cannot be accepted.
+func (h *Harness) Validate(t Task) error {
+	switch {
+	case strings.TrimSpace(t.Input) == "":
+		return invalid("input", "it is empty; give the task as text")
+	case len(t.Input) > maxInputBytes:
+		return skills.Errorf(CodeTooLong, "input: it has %d bytes and the limit is %d; shorten it or split the task", len(t.Input), maxInputBytes)
+	case !utf8.ValidString(t.Input):
+		return invalid("input", "it is not valid UTF-8; save it in that encoding")
+	case !slices.Contains([]Mode{"", Auto, PlannerOnly, WorkerOnly, Direct}, t.Mode):
+		return invalid("mode", "%q is not auto, planner, worker or direct", t.Mode)
+	}
+	if _, err := t.deadline(); err != nil {
+		return err
+	}
+	if t.hasSchema() {
+		if _, err := schema.Compile(t.Schema); err != nil {
+			return invalid("schema", "%v", err)
+		}
+	}
+	for _, document := range t.Documents {
+		if _, err := document.text(); err != nil {
+			return err
+		}
+	}
+	for _, turn := range t.History {
+		if !slices.Contains([]string{"system", "user", "assistant"}, turn.Role) {
+			return invalid("history", "the role %q is not system, user or assistant", turn.Role)
+		}
+	}
+	return h.validateSkill(t)
+}
+
+func (h *Harness) validateSkill(t Task) error {
+	if t.Skill == "" {
+		return nil
+	}
+	skill, err := h.config.Skills.Find(t.Skill)
+	switch {
+	case err != nil:
+		return invalid("skill", "%v", err)
+	case t.Mode == Direct:
+		return invalid("skill", "mode direct uses no skills; leave out one of the two")
+	case t.hasSchema() && skill.Effect != skills.Read:
+		return invalid("skill", "%s changes the world, and a task with a schema changes nothing; leave out one of the two", t.Skill)
+	}
+	return nil
+}
+
+func invalid(field, format string, args ...any) error {
+	return skills.Errorf(CodeInvalidTask, field+": "+format, args...)
+}
+
+func (t Task) hasSchema() bool { return len(t.Schema) > 0 && string(t.Schema) != "null" }
+
+// deadline is zero if the task has none.
+func (t Task) deadline() (time.Duration, error) {
+	if t.Deadline == "" {
+		return 0, nil
+	}
+	d, err := time.ParseDuration(t.Deadline)
+	if err != nil || d <= 0 {
+		return 0, invalid("deadline", "%q is not a positive duration such as 90s or 5m", t.Deadline)
+	}
+	return d, nil
+}
+
+func (d Document) text() (string, error) {
+	if len(d.Data) == 0 {
+		return d.Text, nil
+	}
+	if d.Text != "" {
+		return "", invalid("documents", "%q has both text and data; give one", d.Name)
+	}
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), d.Data)
+	if err != nil || !utf8.Valid(decoded) || bytes.ContainsRune(decoded, 0) {
+		return "", invalid("documents", "%q is not text; save it as UTF-8 plain text", d.Name)
+	}
+	return string(decoded), nil
+}

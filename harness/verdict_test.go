@@ -1,0 +1,221 @@
+package harness_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+	"testing"
+
+	"tandem/harness"
+	"tandem/internal/fakemodel"
+	"tandem/pool"
+	"tandem/skills"
+)
+
+func TestArithmeticCostsNoCall(t *testing.T) {
+	r := setup{}.start(t)
+	got := r.ask("What is 12 times (3 + 4)?")
+	wantVerdict(t, got, harness.Verified, "84", "parser")
+	if got.Route != (harness.Route{Skill: "calculator", By: "parser"}) || len(r.server.Calls()) > 0 {
+		t.Errorf("route %+v after %d calls", got.Route, len(r.server.Calls()))
+	}
+}
+
+func TestWorkerAndGrammarVerifyAPolygon(t *testing.T) {
+	r := both(mind{form: hexagonForm}).start(t)
+	got := r.ask(hexagon)
+	wantVerdict(t, got, harness.Verified, "82", "small")
+	if got.Route.By != "embedder" || got.Steps[0].Tier != "worker" || got.Usage.Worker.Calls != 1 || r.calls("big") != 0 {
+		t.Errorf("not the cheapest path: %+v", got)
+	}
+}
+
+func TestPlannerTakesOverAFormThatTheWorkerFailed(t *testing.T) {
+	for name, form := range map[string]string{
+		"another chord":      strings.Replace(hexagonForm, "SHORT_DIAGONAL", "LONG_OR_OPPOSITE", 1),
+		"another count":      strings.Replace(hexagonForm, "triangles", "regions", 1),
+		"a contradiction":    strings.Replace(hexagonForm, "SHORT_DIAGONAL", "NONE", 1),
+		"an invented size":   strings.Replace(hexagonForm, "6", "7", 1),
+		"no form":            "I think the answer is 4.",
+		"an unclosed object": `{"n":6,`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			got := setup{worker: mind{form: form}, planner: mind{form: hexagonForm}}.start(t).ask(hexagon)
+			wantVerdict(t, got, harness.Verified, "82", "big")
+		})
+	}
+}
+
+func TestModelsThatAgreeDoNotOutweighCode(t *testing.T) {
+	got := both(mind{form: strings.Replace(hexagonForm, "SHORT_DIAGONAL", "LONG_OR_OPPOSITE", 1)}).start(t).ask(hexagon)
+	wantVerdict(t, got, harness.Rejected, "76", "2 apart")
+}
+
+func TestACorrectedFormIsNoEvidence(t *testing.T) {
+	stubborn := mind{think: func(c fakemodel.Call) string {
+		if strings.Contains(string(c.Schema), `"SIDE"`) {
+			return strings.Replace(hexagonForm, "SHORT_DIAGONAL", "SIDE", 1)
+		}
+		return hexagonForm
+	}}
+	wantVerdict(t, both(stubborn).start(t).ask(hexagon), harness.Unverified, "82", "corrected")
+}
+
+func TestNothingIsVerifiedOnTheWordOfAModelThatFailedItsExam(t *testing.T) {
+	wantVerdict(t, both(mind{dunce: true, form: hexagonForm}).start(t).ask(hexagon), harness.Unverified, "82", "failed its exam")
+}
+
+func TestQuestionsThatTheFormCannotExpress(t *testing.T) {
+	const figure = "A regular hexagon has all its diagonals. "
+	r := both(mind{tool: "none", form: `{"n":6,"num_removed":0,"removed_type":"NONE","count":"triangles"}`}).start(t)
+	wantVerdict(t, r.ask(figure+"How many isosceles triangles are there?"), harness.Unverified, "110", "isosceles")
+	wantVerdict(t, r.ask(figure+"How many squares are there?"), harness.Rejected, "110", "something other than")
+	wantFailure(t, r.ask("How many triangles do the diagonals of a cube make?"), skills.CodeMissingValue, "names no polygon")
+}
+
+func TestTwoRemovedChordsAreAmbiguous(t *testing.T) {
+	r := both(mind{form: strings.Replace(hexagonForm, ":1,", ":2,", 1)}).start(t)
+	wantFailure(t, r.ask("A regular hexagon has all diagonals but two short ones. How many triangles?"), skills.CodeAmbiguous, "")
+}
+
+func TestWordProblems(t *testing.T) {
+	const task = "A tank holds 90 litres and loses 15 litres. How many litres are left?"
+	for _, c := range []struct {
+		name, task, worker, planner string
+		verdict                     harness.Verdict
+		value, reason               string
+	}{
+		{"one function in two spellings", task, "-15 + 90", "90-15", harness.Verified, "75", "read the task alike"},
+		{"swapped", task, "15-90", "90-15", harness.Rejected, "75", "but small read"},
+		{"one value by two readings", "A box has 2 red pens and 2 blue pens. How many pens?", "2*2", "2+2", harness.Rejected, "4", "but small read"},
+		{"an invented number", task, "90-16", "90-16", harness.Rejected, "74", "not a number of the task"},
+		{"solved in the head", task, "75", "75", harness.Rejected, "75", "not a number of the task"},
+		{"only the planner is sound", task, "90-16", "90-15", harness.Unverified, "75", "only big"},
+		{"a number left out", "Of 90 litres, 15 leak and 5 boil off. How many are left?", "90-15", "90-15", harness.Unverified, "75", "5 to be irrelevant"},
+		{"a negative amount", task, "15-90", "15-90", harness.Unverified, "-75", "negative"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			writes := func(expression string) mind {
+				return mind{tool: "calculator", form: `{"expression":"` + expression + `"}`}
+			}
+			wantVerdict(t, setup{worker: writes(c.worker), planner: writes(c.planner)}.start(t).ask(c.task), c.verdict, c.value, c.reason)
+		})
+	}
+}
+
+func TestUsersSkill(t *testing.T) {
+	const swapped = `{"kg":40,"cm":3,"zone":"abroad"}`
+	for _, c := range []struct {
+		name, task, worker, planner string
+		verdict                     harness.Verdict
+		value, reason               string
+	}{
+		{"two sound readings", parcel, parcelForm, parcelForm, harness.Verified, "17", "small and big"},
+		{"one swaps the values", parcel, swapped, parcelForm, harness.Rejected, "17", "but small read"},
+		{"both swap the values", parcel, swapped, swapped, harness.Unverified, "124.3", "unit"},
+		{"another unit", "What does a 3 lb parcel of 40 cm cost abroad?", parcelForm, parcelForm, harness.Unverified, "17", `"lb"`},
+		{"a qualifier", "What does a 3 kg parcel of 40 cm cost abroad on Sundays?", parcelForm, parcelForm, harness.Unverified, "17", "Sundays"},
+		{"a denial", "What does a 3 kg parcel of 40 cm cost, not abroad?", parcelForm, parcelForm, harness.Unverified, "17", "not"},
+		{"a rival label", "What does a 3 kg domestic parcel of 40 cm cost?", parcelForm, parcelForm, harness.Unverified, "17", "domestic"},
+		{"a value dropped", parcel, `{"kg":3,"cm":null,"zone":"abroad"}`, `{"kg":3,"cm":null,"zone":"abroad"}`, harness.Unverified, "13", "no place"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			s := setup{worker: mind{form: c.worker}, planner: mind{tool: "shipping", form: c.planner}}
+			wantVerdict(t, s.start(t).ask(c.task), c.verdict, c.value, c.reason)
+		})
+	}
+}
+
+func TestWhatFallsShortOfTwoIndependentReadings(t *testing.T) {
+	s := both(mind{tool: "shipping", form: parcelForm})
+	wantVerdict(t, s.start(t).run(harness.Task{Input: parcel, Fast: true}, harness.Options{}), harness.Unverified, "17", "fast")
+	wantVerdict(t, s.start(t).run(harness.Task{Input: parcel, Mode: harness.PlannerOnly}, harness.Options{}), harness.Unverified, "17", "only big")
+
+	twins := s
+	twins.fake = func(c *fakemodel.Config) { c.Digests["big"] = c.Digests["small"] }
+	wantVerdict(t, twins.start(t).ask(parcel), harness.Unverified, "17", "same model")
+
+	otherRoute := s
+	otherRoute.planner.tool = "none"
+	wantVerdict(t, otherRoute.start(t).ask(parcel), harness.Unverified, "17", "did not confirm")
+
+	alone := s
+	alone.endpoint = func(e *pool.Endpoint) { e.Worker, e.Embedder = "", "" }
+	got := alone.start(t).ask(parcel)
+	wantVerdict(t, got, harness.Unverified, "17", "only big")
+	if !strings.Contains(strings.Join(got.Notices, "\n"), "stood in") {
+		t.Errorf("no notice of the stand-in: %q", got.Notices)
+	}
+}
+
+func TestOneModelChoosesTwiceWithTheOptionsShuffled(t *testing.T) {
+	lamp := skills.Skill{
+		Name: "lamp", Description: "The wattage of a lamp.",
+		Schema: json.RawMessage(`{"properties":{"size":{"enum":["small","large"]}},"required":["size"]}`),
+		Execute: func(context.Context, json.RawMessage) (skills.Outcome, error) {
+			return skills.Outcome{Value: json.RawMessage("60"), Evidence: skills.Evidence{Checks: []skills.Check{{Name: "check", Passed: true}}}}, nil
+		},
+	}
+	task := harness.Task{Input: "What is the wattage of a lamp?", Skill: "lamp", Mode: harness.PlannerOnly}
+	steady := setup{planner: mind{form: `{"size":"large"}`}, skills: []skills.Skill{lamp}}
+	wantVerdict(t, steady.start(t).run(task, harness.Options{}), harness.Verified, "60", "two orders")
+
+	takesFirst := steady
+	takesFirst.planner.think = func(c fakemodel.Call) string {
+		_, listed, _ := strings.Cut(c.Messages[0].Content, "one of [")
+		first, _, _ := strings.Cut(listed, ",")
+		return `{"size":` + first + `}`
+	}
+	wantVerdict(t, takesFirst.start(t).run(task, harness.Options{}), harness.Rejected, "60", "but big read")
+}
+
+func TestAMissingValueIsAskedFor(t *testing.T) {
+	r := both(mind{tool: "shipping", form: `{"kg":null,"cm":40,"zone":"abroad"}`}).start(t)
+	wantFailure(t, r.ask("What does a parcel cost abroad?"), skills.CodeMissingValue, "kg: weight")
+	wantFailure(t, r.ask("What does a parcel of 40 cm cost abroad?"), skills.CodeMissingValue, "kg: weight")
+}
+
+func TestTheWorkNeedsCover(t *testing.T) {
+	double := func(_ context.Context, f struct{ N int }) (int, error) { return 2 * f.N, nil }
+	odd := func(struct{ N int }, int) error { return errors.New("it should be odd") }
+	r := setup{skills: []skills.Skill{skills.Define("bare", "d", double), skills.Define("checked", "d", double, odd)}}.start(t)
+	call := func(skill, form string) harness.Result {
+		return r.Call(t.Context(), skill, json.RawMessage(form), harness.Options{})
+	}
+	wantVerdict(t, call("bare", `{"N":2}`), harness.Unverified, "4", "nothing checks")
+	wantVerdict(t, call("checked", `{"N":2}`), harness.Rejected, "4", "should be odd")
+	wantVerdict(t, call("polygon", hexagonForm), harness.Verified, "82", "you gave the form")
+	wantFailure(t, call("polygon", `{"n":"six"}`), skills.CodeInvalidForm, "does not fit")
+}
+
+func TestAModelAloneIsNeverVerified(t *testing.T) {
+	r := both(mind{tool: "none"}).start(t)
+	wantVerdict(t, r.ask("Who wrote Hamlet?"), harness.Unverified, "", "no skill fits")
+	wantVerdict(t, r.run(harness.Task{Input: "2+2", Mode: harness.Direct}, harness.Options{}), harness.Unverified, "", "direct")
+
+	misrouted := both(mind{tool: "calculator"}).start(t).ask("Who wrote Hamlet?")
+	if wantVerdict(t, misrouted, harness.Unverified, "", "no skill fits"); misrouted.Answer != "Some words." {
+		t.Errorf("answer %q", misrouted.Answer)
+	}
+}
+
+func TestUnreadContextLeavesAGap(t *testing.T) {
+	r := both(mind{tool: "shipping", form: parcelForm}).start(t)
+	history := []harness.Turn{{Role: "user", Content: "All my weights are doubled."}}
+	wantVerdict(t, r.run(harness.Task{Input: parcel, History: history}, harness.Options{}), harness.Unverified, "17", "earlier messages")
+	documents := []harness.Document{{Name: "rates.txt", Text: "Free in May."}}
+	wantVerdict(t, r.run(harness.Task{Input: parcel, Skill: "shipping", Documents: documents}, harness.Options{}), harness.Unverified, "17", "documents")
+}
+
+func TestTheValueFitsTheTasksSchema(t *testing.T) {
+	r := both(mind{tool: "none", form: `{"city":"Oslo","days":2}`}).start(t)
+	ask := func(input, schema string) harness.Result {
+		return r.run(harness.Task{Input: input, Schema: json.RawMessage(schema)}, harness.Options{})
+	}
+	wantVerdict(t, ask("6*7", `{"type":"object","properties":{"answer":{"type":"integer"}}}`), harness.Verified, `{"answer":42}`, "parser")
+	wantVerdict(t, ask("6*7", `{"type":"object","properties":{"digits":{"type":"integer"}}}`), harness.Unverified, `{"digits":42}`, "digits")
+	wantFailure(t, ask("7/2", `{"type":"integer"}`), harness.CodeSchemaMismatch, "3.5")
+	trip := `{"type":"object","properties":{"city":{"type":"string"},"days":{"type":"integer"}}}`
+	wantVerdict(t, ask("Two days in Oslo", trip), harness.Unverified, `{"city":"Oslo","days":2}`, "alone")
+}

@@ -1,0 +1,74 @@
+package skills
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tandem/internal/schema"
+)
+
+// A Registry is a fixed set of skills.
+type Registry struct{ sorted []Skill }
+
+var skillName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]{0,63}$`)
+
+// NewRegistry checks the skills and collects them.
+func NewRegistry(all ...Skill) (*Registry, error) {
+	sorted := slices.Clone(all)
+	slices.SortFunc(sorted, func(a, b Skill) int { return strings.Compare(a.Name, b.Name) })
+	for i := range sorted {
+		s := &sorted[i]
+		s.Effect = cmp.Or(s.Effect, Read)
+		if i > 0 && sorted[i-1].Name == s.Name {
+			return nil, fmt.Errorf("two skills are named %q; rename one", s.Name)
+		}
+		if err := s.validate(); err != nil {
+			return nil, fmt.Errorf("skill %q: %w", s.Name, err)
+		}
+	}
+	return &Registry{sorted}, nil
+}
+
+func (s Skill) validate() error {
+	switch {
+	case !skillName.MatchString(s.Name):
+		return errors.New("a name starts with a letter and has up to 64 letters, digits, - and _")
+	case strings.EqualFold(s.Name, "none"):
+		return errors.New("the router uses that name when no skill fits; choose another")
+	case strings.TrimSpace(s.Description) == "":
+		return errors.New("it needs a description, which is what tasks are routed by")
+	case s.Execute == nil:
+		return errors.New("it needs an executor")
+	case !slices.Contains([]Effect{Read, RevertibleWrite, WithheldEmission, UnrecoverableEmission}, s.Effect):
+		return fmt.Errorf("effect %q is not %s, %s, %s or %s", s.Effect, Read, RevertibleWrite, WithheldEmission, UnrecoverableEmission)
+	}
+	form, err := schema.Compile(s.Schema)
+	if err != nil {
+		return fmt.Errorf("schema: %w", err)
+	}
+	for i, example := range s.Examples {
+		if err := form.Validate(example.Args); err != nil {
+			return fmt.Errorf("example %d does not fit the schema: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+// All returns the skills, sorted by name.
+func (r *Registry) All() []Skill { return slices.Clone(r.sorted) }
+
+// Find returns the named skill, or an error that lists the known ones.
+func (r *Registry) Find(name string) (Skill, error) {
+	names := make([]string, len(r.sorted))
+	for i, s := range r.sorted {
+		if s.Name == name {
+			return s, nil
+		}
+		names[i] = s.Name
+	}
+	return Skill{}, fmt.Errorf("there is no skill %q; the skills are: %s", name, strings.Join(names, ", "))
+}
