@@ -1,0 +1,53 @@
+package app
+
+import (
+	"fmt"
+	"strings"
+
+	"tandem/harness"
+	"tandem/internal/config"
+	"tandem/pool"
+	"tandem/skills"
+	"tandem/skills/builtin"
+)
+
+// Local holds the skills and a harness that has no models. It takes no lock and writes nothing.
+type Local struct {
+	Skills  *skills.Registry
+	Harness *harness.Harness
+
+	pool *pool.Pool
+}
+
+// NewLocal loads the config's skills.
+func NewLocal(c *config.Config) (*Local, error) {
+	registry, err := loadSkills(c)
+	if err != nil {
+		return nil, err
+	}
+	empty, err := pool.New(pool.Config{})
+	if err != nil {
+		return nil, err
+	}
+	h, err := harness.New(harness.Config{Pool: empty, Skills: registry, Approve: c.Approve})
+	if err != nil {
+		empty.Close()
+		return nil, configError{err}
+	}
+	return &Local{Skills: registry, Harness: h, pool: empty}, nil
+}
+
+// Close releases what NewLocal started.
+func (l *Local) Close() { l.pool.Close() }
+
+func loadSkills(c *config.Config) (*skills.Registry, error) {
+	own, err := skills.LoadDir(c.Skills...)
+	if err != nil {
+		return nil, configError{err}
+	}
+	registry, err := skills.NewRegistry(append(builtin.All(), own...)...)
+	if err != nil {
+		return nil, configError{fmt.Errorf("the skill files in %s: %w", strings.Join(c.Skills, ", "), err)}
+	}
+	return registry, nil
+}

@@ -1,0 +1,182 @@
+package app
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"net/http"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"tandem/harness"
+	"tandem/internal/config"
+	"tandem/internal/queue"
+	"tandem/internal/server"
+	"tandem/metrics"
+	"tandem/pool"
+	"tandem/skills"
+)
+
+const (
+	drainTimeout = 25 * time.Second // the recipes in deploy allow for this
+	lastWords    = 2 * time.Second  // for the errors of interrupted calls to reach their clients
+
+	minConcurrency = 16
+)
+
+// A process is the owner of a data folder, with everything that it runs.
+type process struct {
+	config   *config.Config // as at the start
+	settings map[string]string
+	isServer bool
+	version  string
+	log      *slog.Logger
+	load     func(context.Context) (*config.Config, error) // rereads a server's config
+
+	lock    *flock.Flock
+	self    owner
+	skills  *skills.Registry
+	metrics *metrics.Metrics
+	pool    *pool.Pool
+	harness *harness.Harness
+	queue   *queue.Queue
+	routes  *http.ServeMux
+	private *server.Server
+	public  *server.Server // a server's only
+
+	yield    chan struct{} // a server wants the folder
+	reloaded chan struct{}
+
+	reloading sync.Mutex
+	mu        sync.Mutex
+	endpoints []pool.Endpoint // in force
+}
+
+// start brings up everything but the public address. If it fails, it has released the lock.
+func (p *process) start(ctx context.Context) (err error) {
+	p.settings, p.endpoints = fingerprints(p.config), p.config.Endpoints
+	p.yield, p.reloaded = make(chan struct{}, 1), make(chan struct{}, 1)
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, p.stop(0))
+		}
+	}()
+	if err := p.assemble(ctx); err != nil {
+		return err
+	}
+	p.routes = p.newRoutes()
+	return p.admitCommands(ctx)
+}
+
+func (p *process) assemble(ctx context.Context) (err error) {
+	c := p.config
+	if p.skills, err = loadSkills(c); err != nil {
+		return err
+	}
+	p.metrics = metrics.New(metrics.Config{Skills: p.skills, Pool: func() pool.Stats { return p.pool.Stats() }, Queue: p.backlog})
+	poolConfig := c.Pool()
+	poolConfig.Observe, poolConfig.Logger = p.metrics.ObserveCall, p.log
+	if p.pool, err = pool.New(poolConfig); err != nil {
+		return configError{err}
+	}
+	p.harness, err = harness.New(harness.Config{Pool: p.pool, Skills: p.skills, Dir: c.Data, Approve: c.Approve, CacheBytes: c.CacheBytes})
+	if err != nil {
+		return configError{err}
+	}
+	p.queue, err = queue.Open(ctx, queue.Config{
+		Dir: c.Data, Database: c.Database, Retention: c.Retention,
+		Runner: p.harness, Concurrency: concurrency(c.Concurrency, c.Endpoints), Guest: !p.isServer,
+		Logger: p.log, OnEvent: p.metrics.ObserveEvent, OnResult: p.metrics.ObserveResult,
+	})
+	return err
+}
+
+// concurrency is by default twice the slots, so that a slot stays busy while its task runs code.
+func concurrency(configured int, endpoints []pool.Endpoint) int {
+	if configured > 0 {
+		return configured
+	}
+	slots := 0
+	for _, e := range endpoints {
+		slots += max(e.Slots, 1)
+	}
+	return max(2*slots, minConcurrency)
+}
+
+// admitCommands opens the private address and tells other commands of it.
+func (p *process) admitCommands(ctx context.Context) error {
+	access := server.Access{Token: rand.Text()}
+	listener, err := server.Listen(ctx, "127.0.0.1:0", access)
+	if err != nil {
+		return err
+	}
+	mux := http.NewServeMux()
+	mux.Handle("/", p.routes)
+	mux.HandleFunc("GET "+identityPath, func(w http.ResponseWriter, _ *http.Request) {
+		_ = json.NewEncoder(w).Encode(p.identity()) // fails only if the command has left
+	})
+	mux.HandleFunc("POST "+yieldPath, func(http.ResponseWriter, *http.Request) { signal(p.yield) })
+	p.private = server.Start(listener, mux, access, p.log)
+	p.self = owner{Address: listener.Addr().String(), Token: access.Token, PID: os.Getpid(), Server: p.isServer}
+	return folder(p.config.Data).publish(p.self)
+}
+
+func (p *process) identity() identity {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return identity{
+		Server: p.isServer, PID: os.Getpid(), ConfigPath: p.config.Path,
+		Endpoints: modelsServed(p.endpoints), Settings: only(sharedKeys, p.settings),
+	}
+}
+
+// stop takes no more work, gives what is running so long to finish, puts unfinished tasks back in
+// the queue and releases the folder. It also undoes a start that failed halfway.
+func (p *process) stop(patience time.Duration) error {
+	folder(p.config.Data).withdraw()
+	work, endWork := context.WithTimeout(context.Background(), patience)
+	defer endWork()
+	replies, endReplies := context.WithCancel(context.Background())
+	defer endReplies()
+
+	// Both addresses close at once, so that no new call starts only to be cut.
+	var listeners sync.WaitGroup
+	var privateErr, publicErr, queueErr error
+	if p.private != nil {
+		listeners.Go(func() { privateErr = p.private.Stop(replies) })
+	}
+	if p.public != nil {
+		listeners.Go(func() { publicErr = p.public.Stop(replies) })
+	}
+	quiet, markQuiet := context.WithCancel(work)
+	go func() { listeners.Wait(); markQuiet() }()
+	if p.queue != nil {
+		p.queue.Drain(work)
+	}
+	<-quiet.Done()
+
+	// The pool closes after the queue has drained, or its tasks would fail and not be put back.
+	// It closes before the connections do, so that a cut stream ends with an error.
+	if p.pool != nil {
+		p.pool.Close()
+	}
+	defer time.AfterFunc(lastWords, endReplies).Stop()
+	listeners.Wait()
+	if p.queue != nil {
+		queueErr = p.queue.Close(work)
+	}
+	return errors.Join(privateErr, publicErr, queueErr, p.lock.Unlock())
+}
+
+// signal wakes the reader of a channel with room for one, and never blocks.
+func signal(c chan<- struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}

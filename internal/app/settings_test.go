@@ -1,0 +1,16 @@
+package app
+
+import (
+	"reflect"
+	"testing"
+
+	"tandem/internal/config"
+)
+
+// A key with no fingerprint would be ignored by a reload without a word.
+func TestEveryKeyHasAFingerprint(t *testing.T) {
+	keys := reflect.TypeFor[config.Config]().NumField() - 1 // Path is no key
+	if got := len(fingerprints(&config.Config{})); got != keys {
+		t.Errorf("%d fingerprints for the %d keys of config.Config", got, keys)
+	}
+}
