@@ -86,7 +86,10 @@ func (j *job) importModel(ctx context.Context, o ollama, name string) error {
 		j.machine.checkDisk("downloading it", j.home.downloads(), uint64(rest))); err != nil {
 		return err
 	}
-	own := blobStore(j.state.Ollamas[o.url].Store)
+	var own blobStore
+	if j.store(o) == j.home.models() {
+		own = blobStore(j.home.models())
+	}
 	before := own.blobs()
 	r.create.Model, r.create.Files = name, map[string]string{}
 	for i, f := range files {
@@ -135,7 +138,7 @@ func (j *job) listFiles(ctx context.Context, r recipe) ([]remoteFile, error) {
 		if i < 0 {
 			return nil, fmt.Errorf("%s has no file %s", r.repo, path)
 		}
-		f := remoteFile{label: path, url: base + "/" + r.repo + "/resolve/main/" + path, token: token, size: entries[i].Size, silence: silence}
+		f := remoteFile{label: r.repo + "/" + path, url: base + "/" + r.repo + "/resolve/main/" + path, token: token, size: entries[i].Size, silence: silence}
 		f.sum, f.newHash = entries[i].checksum()
 		files = append(files, f)
 	}

@@ -48,10 +48,7 @@ func (j *job) findOrInstall(ctx context.Context) (program, store string, err err
 			return "", "", err
 		}
 	}
-	if j.machine.Env.Get("OLLAMA_MODELS") == "" {
-		store = j.home.path("models")
-	}
-	return programIn(dir), store, nil
+	return programIn(dir), j.home.models(), nil
 }
 
 func programIn(dir string) string {

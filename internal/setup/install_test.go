@@ -2,6 +2,7 @@ package setup_test
 
 import (
 	"fmt"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -102,6 +103,21 @@ func TestInstalledOllamaIsStarted(t *testing.T) {
 	if asked := w.asked("/release/"); len(asked) > 0 {
 		t.Errorf("asked for %v", asked)
 	}
+
+	w.stop()
+	w.setenv("OLLAMA_MODELS=")
+	if said := w.locates(w.url, large); strings.Contains(said, "gone") {
+		t.Errorf("the models' folder was forgotten: %s", said)
+	}
+}
+
+func TestImportLeavesTheUsersStoreAlone(t *testing.T) {
+	w := newWorld(t)
+	w.setenv("OLLAMA_MODELS=" + w.path("theirs"))
+	w.run(onlySmallest, smallest)
+	if _, err := os.Stat(w.path("theirs/blobs/sha256-" + sum(weightsOf(smallestRepo)))); err != nil {
+		t.Error(err)
+	}
 }
 
 func TestTakenPort(t *testing.T) {
@@ -110,6 +126,26 @@ func TestTakenPort(t *testing.T) {
 	defer other.Close()
 	w.setenv("OLLAMA_HOST=" + other.URL)
 	w.fails(setup.Options{}, "does not answer as Ollama", "OLLAMA_HOST")
+}
+
+func TestPrivateOllamaMovesOffATakenPort(t *testing.T) {
+	w := newWorld(t)
+	w.run(setup.Options{}, large)
+	w.stop()
+	taken, err := net.Listen("tcp", strings.TrimPrefix(w.url, "http://"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	other := &httptest.Server{Listener: taken, Config: &http.Server{Handler: http.NotFoundHandler()}}
+	other.Start()
+	defer other.Close()
+	w.setenv("OLLAMA_HOST=" + freeAddress(t))
+	w.asked("")
+	ready, said, err := w.try(t.Context(), w.config(), setup.Options{})
+	if err != nil || ready[0].URL == w.url || len(w.asked("")) > 0 {
+		t.Fatalf("got %v, %v; want another port and no download\n%s", ready, err, said)
+	}
+	w.locates(ready[0].URL, large)
 }
 
 func TestTwoSetupsAtOnceDownloadOnce(t *testing.T) {

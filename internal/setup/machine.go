@@ -78,7 +78,7 @@ type diskError struct {
 }
 
 func (e *diskError) Error() string {
-	return fmt.Sprintf("%s needs %s in %s, and %s is free: make room there, or set XDG_DATA_HOME or OLLAMA_MODELS to a folder on a larger disk",
+	return fmt.Sprintf("%s needs %s in %s, and %s is free: make room there, or stop Ollama and set XDG_DATA_HOME or OLLAMA_MODELS to a folder on a larger disk",
 		e.what, humanize.Bytes(e.need), e.dir, humanize.Bytes(e.free))
 }
 

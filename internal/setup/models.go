@@ -102,7 +102,7 @@ func (j *job) obtain(ctx context.Context, o ollama, models Lineup) error {
 		if j.ModelsFrom == Registry {
 			return fmt.Errorf("%w\nGive Ollama a way out (it reads HTTPS_PROXY), or use --models-from huggingface.", err)
 		}
-		j.say("%v\nImporting small models from Hugging Face instead.", err)
+		j.say("%v.\nImporting small models from Hugging Face instead.", err)
 		j.registryDown = true
 	}
 	return j.importAll(ctx, o, missing)

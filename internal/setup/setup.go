@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"tandem/internal/config"
@@ -201,8 +202,13 @@ func (j *job) ensureRunning(ctx context.Context, o ollama) (string, error) {
 		if known.Program, known.Store, err = j.findOrInstall(ctx); err != nil {
 			return "", err
 		}
-		j.state.Ollamas[o.url] = known
 	}
+	if dir := j.machine.Env.Get("OLLAMA_MODELS"); dir != "" {
+		if known.Store, err = filepath.Abs(dir); err != nil {
+			return "", err
+		}
+	}
+	j.state.Ollamas[o.url] = known
 	// Saved first, so that --stop finds the server even if this run is cut short.
 	if err := j.home.save(j.state); err != nil {
 		return "", err

@@ -33,7 +33,7 @@ type state struct {
 // A record describes one Ollama that setup has worked with.
 type record struct {
 	Program string `json:"program,omitempty"` // set if setup starts it
-	Store   string `json:"store,omitempty"`   // set if its models are in a folder of ours
+	Store   string `json:"store,omitempty"`   // its models' folder, unless that is Ollama's default
 	Models  Lineup `json:"models,omitzero"`   // chosen for use with no config
 }
 
@@ -47,6 +47,7 @@ func homeOf(c *config.Config, m Machine) home {
 
 func (h home) path(parts ...string) string { return filepath.Join(string(h), filepath.Join(parts...)) }
 func (h home) stateFile() string           { return h.path("setup.json") }
+func (h home) models() string              { return h.path("models") }
 func (h home) downloads() string           { return h.path("downloads") }
 
 // load returns an empty state, not nil, with any error.
