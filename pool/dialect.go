@@ -134,7 +134,7 @@ func (w wire) open(ctx context.Context, url string, payload any) (io.ReadCloser,
 		return nil, err
 	}
 	req.Header["Content-Type"] = jsonType
-	resp, err := w.send(req) //nolint:bodyclose // the caller closes it
+	resp, err := w.send(req)
 	if err != nil {
 		return nil, err
 	}

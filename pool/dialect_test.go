@@ -361,18 +361,3 @@ func TestConnectionsAreReused(t *testing.T) {
 		atMost(t, "connections for 30 calls", connections.Load(), 15)
 	})
 }
-
-// BenchmarkChat includes the fake server's own work.
-func BenchmarkChat(b *testing.B) {
-	for _, kind := range []string{"ollama", "llamacpp"} {
-		b.Run(kind, func(b *testing.B) {
-			p, _ := overSockets(b, kind)
-			b.ReportAllocs()
-			for b.Loop() {
-				if _, err := p.Chat(b.Context(), ask("Hello")); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
-	}
-}

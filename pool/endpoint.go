@@ -52,12 +52,13 @@ type deployment struct {
 	bar      *fault // why it takes no calls, if so
 	barUntil time.Time
 
-	resident bool
-	loading  int // calls that wait for it to load
-	lastUsed time.Time
-	prefixes []prefix // what the server should have cached, the latest last
-	speed    speed
-	forgone  time.Duration // work that queued elsewhere while this stood idle and unloaded
+	resident  bool
+	loading   int           // calls that wait for it to load
+	pushesOut []*deployment // what its last load was seen to cost; models differ in size
+	lastUsed  time.Time
+	prefixes  []prefix // what the server should have cached, the latest last
+	speed     speed
+	forgone   time.Duration // work that queued elsewhere while this stood idle and unloaded
 
 	probe *schemaProbe
 }
@@ -150,28 +151,27 @@ func (d *deployment) usable() bool { return d.bar == nil && d.endpoint.inService
 // embedsOnly says that the model cannot be expected to chat.
 func (d *deployment) embedsOnly() bool { return len(d.tiers) == 1 && d.tiers[0] == Embedder }
 
-// crowded says whether loading d is likely to push another model out.
+// victim returns the model that loading d is likely to push out, if any.
 // Until a server is seen to hold more, it is taken to hold one.
-func (d *deployment) crowded() bool {
-	held := 0
-	for _, other := range d.endpoint.models {
-		if other.resident {
-			held++
-		}
-	}
-	return !d.resident && held >= d.endpoint.room
-}
-
-// victim returns the model that loading d would push out, if any.
 func (d *deployment) victim() *deployment {
-	if !d.crowded() {
+	if d.resident {
 		return nil
 	}
 	var oldest *deployment
+	held := 0
 	for _, other := range d.endpoint.models {
-		if other.resident && (oldest == nil || other.lastUsed.Before(oldest.lastUsed)) {
+		if !other.resident {
+			continue
+		}
+		if slices.Contains(d.pushesOut, other) {
+			return other
+		}
+		if held++; oldest == nil || other.lastUsed.Before(oldest.lastUsed) {
 			oldest = other
 		}
+	}
+	if held < d.endpoint.room {
+		return nil
 	}
 	return oldest
 }

@@ -21,6 +21,7 @@ type shares struct {
 type job struct {
 	calls     int // waiting or running
 	credit    time.Duration
+	lastCall  time.Duration
 	lastTurn  uint64
 	idleSince time.Duration // by shares.lent
 	contest   uint64
@@ -41,9 +42,9 @@ func (s *shares) join(id uint64) *job {
 		s.jobs[id] = j
 	}
 	if j.calls == 0 {
-		// A debt outlives a pause, or a job could dodge it by making one call at a time.
-		// What others were lent meanwhile pays it off, and no credit is saved up.
-		j.credit = min(0, j.credit+max(0, s.lent-j.idleSince))
+		// A job still owes its last call after a pause, or it could dodge the bill by making one call at
+		// a time. What others were lent meanwhile pays it off, and a discount settles an even trade.
+		j.credit = min(0, s.lent-j.idleSince-j.lastCall*4/5)
 	}
 	j.calls++
 	return j
@@ -67,27 +68,26 @@ func (s *shares) enter(j *job) {
 	}
 }
 
-// charge bills the winner of the contest in advance, and reports whether it had rivals.
-func (s *shares) charge(winner *job, estimate time.Duration) (contested bool) {
-	s.lent += estimate
+// charge bills the winner of the contest in advance, and returns the amount.
+// A job with no rivals is billed nothing, and its old debts lapse.
+func (s *shares) charge(winner *job, estimate time.Duration) (advance time.Duration) {
 	s.turns++
 	winner.lastTurn = s.turns
 	if len(s.rivals) < 2 {
 		winner.credit = 0
-		return false
+		return 0
 	}
 	for _, j := range s.rivals {
 		j.credit += estimate / time.Duration(len(s.rivals))
 	}
 	winner.credit -= estimate
-	return true
+	return estimate
 }
 
-// settle corrects the advance once the call's real length is known.
-func (s *shares) settle(j *job, excess time.Duration, contested bool) {
-	s.lent += excess
-	if contested {
-		j.credit -= excess
-	}
+// settle bills the rest once the call's real length is known.
+func (s *shares) settle(j *job, advance, took time.Duration) {
+	s.lent += took
+	j.credit -= took - advance
+	j.lastCall = took
 	s.leave(j)
 }

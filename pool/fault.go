@@ -112,7 +112,21 @@ func (a *attempt) classify(err error) *fault {
 	if err != nil && a.ctx.Err() != nil {
 		return &fault{outcome: OutcomeCancelled, is: a.ctx.Err(), text: "the call was cancelled"}
 	}
-	return a.explain(err)
+	f := a.explain(err)
+	if f != nil && (f.missing || f.outcome == OutcomeDenied) && a.unusual() {
+		// Hosted APIs answer 404 or 403 to the wrong use of a model, and one client must not bar it for all.
+		return &fault{outcome: OutcomeBadRequest, is: ErrBadRequest, elsewhere: true,
+			text: fmt.Sprintf("%s on %s does not take this kind of request: %s", a.model.name, a.cfg.Name, f.cause)}
+	}
+	return f
+}
+
+// unusual says that the call uses its model for something that the config does not promise.
+func (a *attempt) unusual() bool {
+	if c := a.call; c.chat != nil {
+		return a.embedsOnly || c.chat.Prompt != "" && a.cfg.Kind != Ollama
+	}
+	return a.call.embed != nil && !sameModel(a.model.name, a.cfg.Embedder)
 }
 
 func (l *lease) explain(err error) *fault {

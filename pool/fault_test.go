@@ -58,7 +58,7 @@ func TestAKilledEndpointServesAgainSoonAfterItsReturn(t *testing.T) {
 		defer stop()
 		time.Sleep(time.Second + 5*ms)
 		r.servers[0].SetFault(fakemodel.Down)
-		time.Sleep(20 * time.Second)
+		time.Sleep(4 * time.Second)
 		r.servers[0].SetFault(fakemodel.None)
 		before := len(r.servers[0].Calls())
 		time.Sleep(time.Second)
@@ -209,6 +209,16 @@ func TestErrorClasses(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestOneClientsOddRequestDoesNotBarAModel(t *testing.T) {
+	chatOnly := func(c fakemodel.Call) fakemodel.Reply {
+		return fakemodel.Reply{Content: "Hello", Status: map[string]int{"/v1/completions": 404}[c.Path]}
+	}
+	fleet{{Kind: "openai", Reply: chatOnly}}.run(t, func(_ *testing.T, r *rig) {
+		r.fails(pool.Request{Target: pool.Target{Tier: pool.Worker}, Prompt: "Once"}, pool.ErrBadRequest)
+		r.chat(ask("Hello"))
+	})
 }
 
 func TestRetryAfterIsHonoured(t *testing.T) {

@@ -210,11 +210,16 @@ func (e *endpoint) noteResidents(r *report, now time.Time) {
 // unreportedKeepAlive is how long a server that does not list its loaded models keeps an idle one.
 const unreportedKeepAlive = 5 * time.Minute
 
-// noteRoom learns from a finished load whether the model expected to go really went.
-func (e *endpoint) noteRoom(displaced *deployment) {
-	if displaced != nil && !displaced.resident {
-		e.full = true
+// noteLoad learns what a finished load has really pushed out.
+func (e *endpoint) noteLoad(l *lease, r *report, now time.Time) {
+	l.model.pushesOut = nil
+	for _, d := range e.models {
+		if (d.resident || d == l.displaced) && d != l.model && r.models[d.name].residence == notLoaded {
+			l.model.pushesOut = append(l.model.pushesOut, d)
+			e.full = true
+		}
 	}
+	e.noteResidents(r, now)
 }
 
 // inspectResidents asks what a load has pushed out, before the scheduler has to guess.

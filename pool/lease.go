@@ -26,10 +26,10 @@ type lease struct {
 	displaced *deployment // the model that the load was expected to push out
 	trial     bool
 
-	route     *route // nil for the pool's own calls
-	job       *job
-	advance   time.Duration
-	contested bool
+	route    *route // nil for the pool's own calls
+	job      *job
+	advance  time.Duration
+	estimate time.Duration
 }
 
 // grant lends a waiting call a slot of d.
@@ -44,8 +44,8 @@ func (s *scheduler) grant(c *call, d *deployment, now time.Time) {
 	}
 	l := d.lend(now)
 	l.tier = cmp.Or(c.Tier, l.tier)
-	l.route, l.job, l.advance = c.route, c.job, estimate
-	l.contested = s.charge(c.job, estimate)
+	l.route, l.job, l.estimate = c.route, c.job, estimate
+	l.advance = s.charge(c.job, estimate)
 	if c.chat != nil || c.embed != nil {
 		l.toRead = c.toRead(d)
 	}
@@ -120,7 +120,7 @@ func (s *scheduler) release(l *lease, now time.Time) {
 // closeAccount stops billing the lease's job, which does not pay for a slot in quarantine.
 func (s *scheduler) closeAccount(l *lease, now time.Time) {
 	if l.job != nil {
-		s.settle(l.job, now.Sub(l.began)-l.advance, l.contested)
+		s.settle(l.job, l.advance, now.Sub(l.began))
 		l.job = nil
 	}
 }

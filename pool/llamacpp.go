@@ -22,13 +22,14 @@ var llamaCppTraits = traits{
 		{"failed to parse input at pos", classOutput},
 		{"not_supported_error", classUnsupported},
 		{"is not supported", classUnsupported},
-		{"failed to load", classCannotLoad},
-		{"is not loaded", classCannotLoad},
-		{"not found", classMissing},
+		{"failed to load image", classRequest},
 		{"json.exception", classRequest},
 		{"jinja", classRequest},
 		{"error while executing", classRequest}, // the chat template
 		{"failed to parse", classRequest},
+		{"failed to load", classCannotLoad},
+		{"is not loaded", classCannotLoad},
+		{"not found", classMissing},
 		{"compute error", classCrash},
 	},
 	lacks: func(r *Request) string {

@@ -52,8 +52,7 @@ func (p *Pool) noteSuccess(l *lease, r result, now time.Time) {
 	d, e := l.model, l.model.endpoint
 	l.endLoad(true)
 	if r.report != nil {
-		e.noteResidents(r.report, now)
-		e.noteRoom(l.displaced)
+		e.noteLoad(l, r.report, now)
 	}
 	d.unlisted = false
 	d.speed.learn(r.timing, l.toRead, r.late)
@@ -78,7 +77,7 @@ func (p *Pool) noteFault(l *lease, r result, now time.Time) {
 	switch f.outcome {
 	case OutcomeCancelled:
 		// Clients that give up before the timeout must not hide a hung server for ever.
-		if silence := now.Sub(l.began); r.silent && !l.cold && silence > 3*l.advance+tellingSilence {
+		if silence := now.Sub(l.began); r.silent && !l.cold && silence > 3*l.estimate+tellingSilence {
 			d.speed.stall = max(d.speed.stall, silence)
 		}
 		return

@@ -117,7 +117,7 @@ func (s *scheduler) switchLoss(c *call, d *deployment) time.Duration {
 // takes says whether c should have a free slot of d rather than wait for a better one.
 // The estimates may be wrong, so no call holds out for longer than it stood to lose.
 func (s *scheduler) takes(c *call, d *deployment, now time.Time) bool {
-	if d.crowded() && slices.ContainsFunc(d.endpoint.models, func(m *deployment) bool { return m.loading > 0 }) {
+	if d.victim() != nil && slices.ContainsFunc(d.endpoint.models, func(m *deployment) bool { return m.loading > 0 }) {
 		return false // it would push out a model before its first use
 	}
 	if len(c.options) == 1 {

@@ -10,7 +10,7 @@ const (
 	callTokens  = 16              // the fixed cost of a call, in prompt tokens
 
 	// Measuring slower endpoints again may cost one part in recheckShare of all slot time.
-	recheckShare   = 15
+	recheckShare   = 25
 	longestRecheck = 5 * time.Minute // of slot time
 )
 

@@ -51,7 +51,7 @@ func (p *Pool) lendForPreload(e *endpoint) *lease {
 		return nil
 	}
 	for _, d := range e.models {
-		if d.usable() && !d.resident && !d.crowded() {
+		if d.usable() && !d.resident && d.victim() == nil {
 			p.running.Add(1)
 			return d.lend(now)
 		}

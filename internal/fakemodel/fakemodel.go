@@ -224,7 +224,7 @@ func (s *Server) load(model string) time.Duration {
 		s.resident = append(slices.Delete(s.resident, i, i+1), model)
 		return 0
 	}
-	if s.cfg.Holds > 0 && len(s.resident) >= s.cfg.Holds {
+	for s.cfg.Holds > 0 && len(s.resident) >= s.cfg.Holds {
 		delete(s.cached, s.resident[0])
 		s.resident = s.resident[1:]
 	}
