@@ -92,7 +92,7 @@ func TestAWaitingTaskResumesWithTheSameCallAndRunsItOnce(t *testing.T) {
 	person.decision = harness.Approved
 	restarted := s.start(t)
 	for range 2 {
-		wantVerdict(t, restarted.run(ticketTask, options), harness.Verified, "1", "small and big")
+		wantVerdict(t, restarted.run(ticketTask, options), harness.Verified, "1", "big and small")
 	}
 	wantOpened(t, opened, 1)
 	if len(restarted.server.Calls()) > 0 || len(person.asked) != 2 || person.asked[1].ID != waiting.Approval.ID {

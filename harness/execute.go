@@ -72,6 +72,8 @@ func (r *run) execute(ctx context.Context, skill skills.Skill, args json.RawMess
 	switch {
 	case err == nil:
 		done.Outcome = outcome
+	case isKnown && known.Code == CodeEffectUnknown:
+		done.Error = known
 	case skill.Effect != skills.Read && (limited.Err() != nil || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, errPanic)):
 		done.Error = effectUnknown(skill.Name, args, err.Error())
 	case isKnown:

@@ -93,7 +93,9 @@ func (h *Harness) Run(ctx context.Context, t Task, o Options) Result {
 func (h *Harness) Replay(ctx context.Context, t Task, trace []Event, o Options) Result {
 	r := h.newRun(t, Options{TaskID: o.TaskID, Trace: o.Trace})
 	r.tape = newTape(trace)
-	return r.complete(ctx, r.solve)
+	result := r.complete(ctx, r.solve)
+	result.Usage = Usage{} // recorded calls were charged only so that the budget runs out where it did
+	return result
 }
 
 // Call runs a skill's executor and its checks on a form, with no model.

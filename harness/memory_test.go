@@ -77,6 +77,7 @@ func TestAReplayNeedsNoModel(t *testing.T) {
 	r := s.start(t)
 	task, options := harness.Task{Input: parcel}, harness.Options{TaskID: "t"}
 	original := r.run(task, options)
+	original.Usage = harness.Usage{}
 
 	var stored []harness.Event
 	if data, err := json.Marshal(r.trace); err != nil || json.Unmarshal(data, &stored) != nil {

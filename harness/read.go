@@ -86,7 +86,7 @@ func (r *run) readers(ctx context.Context, f *form.Form) ([]pool.Tier, error) {
 			return []pool.Tier{worker, planner}, nil
 		}
 	}
-	r.escalate(f.Skill.Name, "no_vote", "the worker has no vote for this kind of reading, so the planner reads")
+	r.escalate(f.Skill.Name, reasonNoVote, "the worker has no vote for this kind of reading, so the planner reads")
 	return []pool.Tier{planner}, nil
 }
 
@@ -94,13 +94,13 @@ func (r *run) readers(ctx context.Context, f *form.Form) ([]pool.Tier, error) {
 func (r *run) stopClimbing(ctx context.Context, f *form.Form, got reading, fillErr error) (bool, error) {
 	switch name := f.Skill.Name; {
 	case errors.Is(fillErr, workers.ErrNoForm):
-		r.escalate(name, "invalid_form", fillErr.Error())
+		r.escalate(name, reasonInvalidForm, fillErr.Error())
 	case fillErr != nil:
-		r.escalate(name, "call_failed", fillErr.Error())
+		r.escalate(name, reasonCallFailed, fillErr.Error())
 	case len(got.missing) > 0:
-		r.escalate(name, "missing_value", "the worker found no "+strings.Join(got.missing, ", "))
+		r.escalate(name, reasonMissingValue, "the worker found no "+strings.Join(got.missing, ", "))
 	case !got.sound():
-		r.escalate(name, "check_failed", firstFailure(got.Checks))
+		r.escalate(name, reasonCheckFailed, firstFailure(got.Checks))
 	case r.task.Fast:
 		return true, nil
 	case got.Complete:
@@ -141,7 +141,7 @@ func (r *run) repair(ctx context.Context, f *form.Form, all []reading) ([]readin
 		if question, ok = form.Correction(question, last.args, last.Wrong, firstFailure(last.Checks)); !ok || len(last.missing) > 0 {
 			break
 		}
-		r.escalate(f.Skill.Name, "field_repair", "asking again for "+strings.Join(last.Wrong, ", "))
+		r.escalate(f.Skill.Name, reasonFieldRepair, "asking again for "+strings.Join(last.Wrong, ", "))
 		got, err := r.fill(ctx, f, question, last.tier, cachedWillDo)
 		if r.fatal(ctx, err) {
 			return nil, err

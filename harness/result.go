@@ -46,8 +46,8 @@ const (
 	CodeExecutor       = "executor_failed"
 	CodeSchemaMismatch = "schema_mismatch" // the answer does not fit the task's schema
 	CodeDeclined       = "declined"
-	CodeEffectUnknown  = "effect_unknown" // an interrupted step may have changed the world
-	CodeNotRecorded    = "not_recorded"   // a replay needs what the trace does not hold
+	CodeEffectUnknown  = skills.CodeEffectUnknown // an interrupted step may have changed the world
+	CodeNotRecorded    = "not_recorded"           // a replay needs what the trace does not hold
 	CodeInternal       = "internal"
 )
 

@@ -163,7 +163,7 @@ func (r *run) tryNextBest(ctx context.Context, first choice, refuted proposal) (
 	}
 	next := choice{skill: named(first.among, rest[0].Skill), by: string(r.decider())}
 	next.among = []skills.Skill{next.skill}
-	r.escalate(first.skill.Name, "next_skill", "trying "+next.skill.Name)
+	r.escalate(first.skill.Name, reasonNextSkill, "trying "+next.skill.Name)
 	name, by, err := planner.Route(ctx, r.model(r.decider(), cachedWillDo), r.task.Input, next.among)
 	var read proposal
 	if err == nil && name != "" {

@@ -33,3 +33,18 @@ type Event struct {
 	Reason string          `json:"reason,omitempty" doc:"Why a form was escalated, from a small fixed set."`
 	Data   json.RawMessage `json:"data,omitempty" doc:"The details. A call holds its request and reply."`
 }
+
+const (
+	reasonNoVote       = "no_vote"
+	reasonInvalidForm  = "invalid_form"
+	reasonCallFailed   = "call_failed"
+	reasonMissingValue = "missing_value"
+	reasonCheckFailed  = "check_failed"
+	reasonFieldRepair  = "field_repair"
+	reasonNextSkill    = "next_skill"
+)
+
+// EscalationReasons returns every Reason that an EventEscalation can have.
+func EscalationReasons() []string {
+	return []string{reasonNoVote, reasonInvalidForm, reasonCallFailed, reasonMissingValue, reasonCheckFailed, reasonFieldRepair, reasonNextSkill}
+}

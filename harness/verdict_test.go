@@ -111,7 +111,7 @@ func TestUsersSkill(t *testing.T) {
 		verdict                     harness.Verdict
 		value, reason               string
 	}{
-		{"two sound readings", parcel, parcelForm, parcelForm, harness.Verified, "17", "small and big"},
+		{"two sound readings", parcel, parcelForm, parcelForm, harness.Verified, "17", "big and small"},
 		{"one swaps the values", parcel, swapped, parcelForm, harness.Rejected, "17", "but small read"},
 		{"both swap the values", parcel, swapped, swapped, harness.Unverified, "124.3", "unit"},
 		{"another unit", "What does a 3 lb parcel of 40 cm cost abroad?", parcelForm, parcelForm, harness.Unverified, "17", `"lb"`},
