@@ -1,0 +1,103 @@
+package calculator
+
+import (
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"tandem/internal/numword"
+)
+
+// A token is a word, a symbol, a number or a whole function call of a task.
+type token struct {
+	text    string // as written, in lower case
+	spaced  bool   // a space comes before it
+	number  *numword.Number
+	formula string // the expression for a number or a call
+	doubt   string
+}
+
+var (
+	taskSymbols   = strings.NewReplacer("−", "-", " – ", " - ", "**", "^", "×", "*", "✕", "*", " · ", " * ", "⋅", "*", "π", " pi")
+	leadingRaised = regexp.MustCompile(`^` + superscripts.String())
+	couldBeList   = regexp.MustCompile(`^[1-9]\d\d(?:,[1-9]\d\d)+$`)
+	openCall      = regexp.MustCompile(`\b(?:log|root)\(.*,|\b[1-9]\d{0,2}\.\d\d0\b`)
+)
+
+func tokenize(body string) (tokens []token, ok bool) {
+	body = taskSymbols.Replace(body)
+	for i, depth := 0, 0; i < len(body); {
+		if body[i] == ' ' {
+			i++
+			continue
+		}
+		t := tokenAt(body, i)
+		t.spaced = i > 0 && body[i-1] == ' '
+		i += len(t.text)
+		if t.text == "(" {
+			depth++
+		} else if t.text == ")" {
+			depth--
+		}
+		if t.text == "" || depth < 0 {
+			return nil, false
+		}
+		tokens = append(tokens, t)
+	}
+	return tokens, len(tokens) > 0
+}
+
+func tokenAt(body string, i int) token {
+	rest := body[i:]
+	if n, ok := numword.At(body, i); ok {
+		return numberToken(body[i:n.End], n)
+	}
+	if name := namePattern.FindString(rest); name != "" {
+		return wordOrCall(name, rest)
+	}
+	if raised := leadingRaised.FindString(rest); raised != "" {
+		return token{text: raised}
+	}
+	_, size := utf8.DecodeRuneInString(rest)
+	return token{text: rest[:size]}
+}
+
+func numberToken(text string, n numword.Number) token {
+	t := token{text: text, number: &n, formula: "(" + n.Value.String() + ")"}
+	if plainLiteral.FindString(text) == text {
+		t.formula = text
+	} else if places, terminates := n.Value.FloatPrec(); terminates {
+		t.formula = n.Value.FloatString(places)
+	}
+	// Among nothing but arithmetic, "a third" is a fraction; "3 quarters" may still be coins.
+	if n.Ambiguous && (n.Kind != numword.Fraction || plainLiteral.MatchString(text)) {
+		t.doubt = `"` + text + `" can be read as more than one number`
+	}
+	return t
+}
+
+// wordOrCall keeps a call in the calculator's own notation whole, since its commas are not the sentence's.
+func wordOrCall(name, rest string) token {
+	if _, known := functions[name]; !known && aliases[name] == "" || name == "mod" || !strings.HasPrefix(rest[len(name):], "(") {
+		return token{text: name}
+	}
+	for i, depth := len(name), 0; i < len(rest); i++ {
+		if rest[i] == '(' {
+			depth++
+		} else if rest[i] == ')' {
+			depth--
+		}
+		if depth > 0 {
+			continue
+		}
+		call := token{text: rest[:i+1], formula: rest[:i+1]}
+		if _, err := compile(call.text); isMalformed(err) {
+			return token{}
+		}
+		if openCall.MatchString(call.text) {
+			call.doubt = "conventions differ on how to read the numbers in " + call.text
+		}
+		return call
+	}
+	return token{}
+}
