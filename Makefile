@@ -12,7 +12,7 @@ TANDEM := bin/tandem$(shell $(GO) env GOEXE)
 LINT = $(shell golangci-lint version --short 2>/dev/null | grep -Fqx $(LINT_VERSION) && command -v golangci-lint \
 	|| echo $(TOOLS)/$(LINT_VERSION)/golangci-lint)
 
-TASK ?= Draw a regular hexagon and connect every pair of vertices except one. The pair you don't connect are not \
+TASK = Draw a regular hexagon and connect every pair of vertices except one. The pair you don't connect are not \
 	on opposite sides of the hexagon but along a shorter diagonal. How many triangles of any size are in this figure?
 
 .PHONY: build run test lint clean

@@ -32,7 +32,7 @@ const (
 	HuggingFace Source = "huggingface"
 )
 
-// None, as a model's name in Options, leaves its tier empty.
+// None is the name in Options that leaves a tier with no model.
 const None = "none"
 
 // Options are the choices of one Run. The zero value chooses by itself.
