@@ -162,7 +162,8 @@ func (s step) redoInFloats() (agrees, possible bool) {
 	}
 	got, ok := floatBounds(s.result, false)
 	periodic := s.op == "sin" || s.op == "cos" || s.op == "tan"
-	if f == nil || !ok || periodic && max(math.Abs(edges[0][0]), math.Abs(got[0])) > 1e6 {
+	nearPole := s.op == "log" && math.Abs(edges[1][0]-1) < 1e-9 || periodic && math.Abs(got[0]) > 1e6
+	if f == nil || !ok || nearPole || periodic && math.Abs(edges[0][0]) > 1e6 {
 		return false, false
 	}
 	lo, hi := math.Inf(1), math.Inf(-1)

@@ -116,7 +116,7 @@ func (g *grammar) scaled(factor string) phrase {
 // argument reads the operand of an open phrase. "Half of 4 squared" may square the 4 or the half.
 func (g *grammar) argument() phrase {
 	p := g.operand()
-	if last := g.peek(-1).text; last == "squared" || last == "cubed" || last == "factorial" {
+	if last := g.peek(-1).text; last == "squared" || last == "cubed" || last == "factorial" || p.open == "choose" {
 		g.doubt(unclearEnd)
 	}
 	return p
