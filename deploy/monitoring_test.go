@@ -63,7 +63,6 @@ func scrape(t *testing.T) string {
 			}
 		},
 	})
-	m.ObserveEvent(harness.Event{Kind: harness.EventEscalation})
 	m.ObserveResult(harness.Result{Status: harness.Failed, Checks: []skills.Check{{Name: "exact"}}}, 0)
 	w := httptest.NewRecorder()
 	m.ServeHTTP(w, httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/metrics", nil))

@@ -131,6 +131,7 @@ func TestKnownSeriesStartAtZero(t *testing.T) {
 		tandem_tasks_total{skill="sum",status="done",verdict="rejected"} 0
 		tandem_tasks_total{skill="none",status="failed",verdict="none"} 0
 		tandem_task_duration_seconds_count{skill="sum"} 0
+		tandem_escalations_total{reason="check_failed",skill="sum"} 0
 		tandem_pool_wait_seconds_count{tier="planner"} 0
 		tandem_model_calls_total{endpoint="gpu",outcome="error",tier="worker"} 0
 		tandem_model_call_duration_seconds_count{endpoint="laptop",tier="planner"} 0

@@ -46,6 +46,9 @@ func (s *taskSeries) startAtZero(skill string) {
 	s.total.WithLabelValues(skill, string(harness.Failed), none)
 	s.total.WithLabelValues(skill, string(harness.Cancelled), none)
 	s.duration.WithLabelValues(skill)
+	for _, reason := range harness.EscalationReasons() {
+		s.escalations.WithLabelValues(skill, s.reasons.admit(reason))
+	}
 }
 
 func (s *taskSeries) skillLabel(name string) string {

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"runtime"
+	"runtime/pprof"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -30,7 +31,7 @@ func BenchmarkCrowd(b *testing.B) {
 	for range 10 {
 		server.chat("hello")
 	}
-	idle := runtime.NumGoroutine() + 3*3 // each endpoint may yet open a second connection
+	idle := runtime.NumGoroutine() + 30 // room for idle connections to the endpoints; a leak for each client is 2,000
 
 	wave := func() (heap float64) {
 		for _, m := range models {
@@ -49,7 +50,7 @@ func BenchmarkCrowd(b *testing.B) {
 		}
 		crowd.Wait()
 		server.client.CloseIdleConnections()
-		eventually(b, "the crowd's goroutines to end", func() bool { return runtime.NumGoroutine() <= idle })
+		awaitGoroutines(b, idle)
 		for _, m := range models {
 			m.forget(b)
 		}
@@ -64,6 +65,15 @@ func BenchmarkCrowd(b *testing.B) {
 	b.ReportMetric(last, "last-heap-MiB")
 	if last > first+2 {
 		b.Errorf("the heap grew from %.1f to %.1f MiB", first, last)
+	}
+}
+
+func awaitGoroutines(b *testing.B, most int) {
+	for deadline := time.Now().Add(10 * time.Second); runtime.NumGoroutine() > most; time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			_ = pprof.Lookup("goroutine").WriteTo(b.Output(), 1)
+			b.Fatalf("%d goroutines are left, want at most %d", runtime.NumGoroutine(), most)
+		}
 	}
 }
 

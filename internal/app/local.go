@@ -21,7 +21,7 @@ type Local struct {
 
 // NewLocal loads the config's skills.
 func NewLocal(c *config.Config) (*Local, error) {
-	registry, err := loadSkills(c)
+	registry, err := loadSkills(c, new(effects))
 	if err != nil {
 		return nil, err
 	}
@@ -40,12 +40,14 @@ func NewLocal(c *config.Config) (*Local, error) {
 // Close releases what NewLocal started.
 func (l *Local) Close() { l.pool.Close() }
 
-func loadSkills(c *config.Config) (*skills.Registry, error) {
+func loadSkills(c *config.Config, running *effects) (*skills.Registry, error) {
 	own, err := skills.LoadDir(c.Skills...)
 	if err != nil {
 		return nil, configError{err}
 	}
-	registry, err := skills.NewRegistry(append(builtin.All(), own...)...)
+	all := append(builtin.All(), own...)
+	running.watch(all)
+	registry, err := skills.NewRegistry(all...)
 	if err != nil {
 		return nil, configError{fmt.Errorf("the skill files in %s: %w", strings.Join(c.Skills, ", "), err)}
 	}

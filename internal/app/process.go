@@ -41,6 +41,7 @@ type process struct {
 	lock    *flock.Flock
 	self    owner
 	skills  *skills.Registry
+	effects effects
 	metrics *metrics.Metrics
 	pool    *pool.Pool
 	harness *harness.Harness
@@ -75,7 +76,7 @@ func (p *process) start(ctx context.Context) (err error) {
 
 func (p *process) assemble(ctx context.Context) (err error) {
 	c := p.config
-	if p.skills, err = loadSkills(c); err != nil {
+	if p.skills, err = loadSkills(c, &p.effects); err != nil {
 		return err
 	}
 	p.metrics = metrics.New(metrics.Config{Skills: p.skills, Pool: func() pool.Stats { return p.pool.Stats() }, Queue: p.backlog})
@@ -135,17 +136,19 @@ func (p *process) identity() identity {
 	}
 }
 
-// stop takes no more work, gives what is running so long to finish, puts unfinished tasks back in
-// the queue and releases the folder. It also undoes a start that failed halfway.
+// stop takes no more work, gives what is running so long to finish (an effect, up to drainTimeout),
+// puts unfinished tasks back in the queue and releases the folder. It also undoes a failed start.
 func (p *process) stop(patience time.Duration) error {
 	folder(p.config.Data).withdraw()
-	work, endWork := context.WithTimeout(context.Background(), patience)
+	var timers, listeners sync.WaitGroup
+	defer timers.Wait()
+	work, endWork := context.WithTimeout(context.Background(), drainTimeout)
 	defer endWork()
+	timers.Go(func() { p.effects.await(work, patience); endWork() })
 	replies, endReplies := context.WithCancel(context.Background())
 	defer endReplies()
 
 	// Both addresses close at once, so that no new call starts only to be cut.
-	var listeners sync.WaitGroup
 	var privateErr, publicErr, queueErr error
 	if p.private != nil {
 		listeners.Go(func() { privateErr = p.private.Stop(replies) })
@@ -153,12 +156,11 @@ func (p *process) stop(patience time.Duration) error {
 	if p.public != nil {
 		listeners.Go(func() { publicErr = p.public.Stop(replies) })
 	}
-	quiet, markQuiet := context.WithCancel(work)
-	go func() { listeners.Wait(); markQuiet() }()
 	if p.queue != nil {
 		p.queue.Drain(work)
 	}
-	<-quiet.Done()
+	timers.Go(func() { listeners.Wait(); endWork() })
+	<-work.Done()
 
 	// The pool closes after the queue has drained, or its tasks would fail and not be put back.
 	// It closes before the connections do, so that a cut stream ends with an error.

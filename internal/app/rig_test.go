@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -100,6 +101,13 @@ func newSite(t testing.TB, endpoints string) *site {
 // write replaces the endpoints, which other keys may follow.
 func (s *site) write(endpoints string) {
 	if err := os.WriteFile(s.path, []byte("data: ./data\nendpoints:\n"+endpoints), 0o600); err != nil {
+		s.t.Fatal(err)
+	}
+}
+
+func (s *site) writeSkill(name, text string) {
+	dir := filepath.Join(filepath.Dir(s.path), "skills")
+	if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600)); err != nil {
 		s.t.Fatal(err)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -59,6 +60,36 @@ func TestAGuestTakesOverItsQueuedTasks(t *testing.T) {
 	guest.awaitAnswer(id)
 	if status, body := first.get("/healthz"); status != 0 {
 		t.Errorf("a closed session got %d %s", status, body)
+	}
+}
+
+func TestALeavingOwnerLetsAGuestsEffectFinish(t *testing.T) {
+	m := newModel(t, fakemodel.Config{})
+	m.Change(func(c *fakemodel.Config) {
+		c.Reply = func(fakemodel.Call) fakemodel.Reply { return fakemodel.Reply{Content: `{"to":"Ann"}`} }
+	})
+	var sent atomic.Int32
+	post := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		sent.Add(1)
+		time.Sleep(6 * time.Second) // longer than the owner waits for other work
+		fmt.Fprint(w, `"sent"`)
+	}))
+	defer post.Close()
+	s := newSite(t, m.line("a")+"skills: [./skills]\napprove: [greet]")
+	s.writeSkill("greet.yaml", fmt.Sprintf(`
+name: greet
+description: Send someone a greeting.
+effect: unrecoverable_emission
+schema: {type: object, properties: {to: {type: string}}, required: [to]}
+executor: {http: {url: %q, method: POST}}`, post.URL))
+	first, guest := s.attach(), s.attach()
+	id := guest.state(guest.request(t.Context(), "POST", "/v1/tasks", `{"input":"Greet Ann","skill":"greet","fast":true}`)).TaskID
+	eventually(t, "the effect", func() bool { return sent.Load() > 0 })
+	if err := first.Close(); err != nil {
+		t.Fatal(err)
+	}
+	if state := guest.state(guest.get("/v1/tasks/" + id + "?wait=1m")); state.Status != harness.Done || sent.Load() != 1 {
+		t.Errorf("the task is %s after %d effects: %v", state.Status, sent.Load(), state.Error)
 	}
 }
 
@@ -178,10 +209,7 @@ func TestACommandWaitsForOneWithOtherModels(t *testing.T) {
 
 func TestABrokenSkillIsAFaultOfTheConfigAndKeepsNoLock(t *testing.T) {
 	s := newSite(t, newModel(t, fakemodel.Config{}).line("a")+"skills: [./skills]")
-	file := filepath.Join(filepath.Dir(s.path), "skills", "broken.yaml")
-	if err := errors.Join(os.Mkdir(filepath.Dir(file), 0o700), os.WriteFile(file, []byte("name: broken"), 0o600)); err != nil {
-		t.Fatal(err)
-	}
+	s.writeSkill("broken.yaml", "name: broken")
 	_, attachErr := app.Attach(t.Context(), s.config(), s.options())
 	_, localErr := app.NewLocal(s.config())
 	for _, err := range []error{attachErr, localErr, app.Serve(t.Context(), s.config(), s.serveOptions())} {
