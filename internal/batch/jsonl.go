@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"tandem/harness"
 )
@@ -121,7 +122,7 @@ func field(t *harness.Task, key string) (target any, want string) {
 	case "job":
 		return &t.Job, "text"
 	case "now":
-		return &t.Now, `a time such as "2026-03-01T09:00:00Z"`
+		return (*looseTime)(&t.Now), `a time with its zone, such as "2026-03-01T09:00:00Z"`
 	case "mode":
 		return &t.Mode, "text"
 	case "skill":
@@ -140,6 +141,19 @@ func field(t *harness.Task, key string) (target any, want string) {
 		return &t.Meta, "JSON"
 	}
 	return nil, ""
+}
+
+// A looseTime is RFC 3339, or one of its spellings that databases and strftime write.
+type looseTime time.Time
+
+func (l *looseTime) UnmarshalText(text []byte) (err error) {
+	spelled := strings.Replace(strings.ToUpper(strings.TrimSpace(string(text))), " ", "T", 1)
+	for _, zone := range []string{"Z07:00", "Z0700", "Z07", " Z07:00", " Z0700", " UTC"} {
+		if *(*time.Time)(l), err = time.Parse("2006-01-02T15:04:05"+zone, spelled); err == nil {
+			break
+		}
+	}
+	return err
 }
 
 // plain returns a string's text, nothing for null, and any other value as it is written.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+	"time"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
@@ -183,6 +184,16 @@ func TestTemplateAndDocumentColumns(t *testing.T) {
 		}
 		if !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v, want %+v", got, want)
+		}
+	}
+}
+
+func TestNowMayBeSpelledAsDatabasesDo(t *testing.T) {
+	for _, now := range []string{"2026-03-01T09:00:00Z", "2026-03-01 09:00:00+00", "2026-03-01T11:00:00.000+0200", "2026-03-01 09:00:00 UTC"} {
+		s := new(service)
+		out, _ := s.mustRun(t, `{"input": "a", "now": "`+now+`"}`, batch.Config{})
+		if len(s.ran) != 1 || !s.ran[0].Now.Equal(time.Date(2026, 3, 1, 9, 0, 0, 0, time.UTC)) {
+			t.Errorf("%s: ran %v, wrote %s", now, s.ran, out)
 		}
 	}
 }
