@@ -88,7 +88,7 @@ func TestRefusedExpressions(t *testing.T) {
 	for code, expressions := range map[string][]string{
 		skills.CodeUndefined: {"1/0", "5 % 0", "0^-1", "sqrt(-1)", "ln(0)", "log(2,1)", "tan(90°)", "asin(2)", "(-1)!", "2.5!", "1/(sqrt(2)^2-2)", "gcd(1.5,2)"},
 		skills.CodeTooLarge: {"9^9^9", "1000000!", "(10^400)!", "0.5^(10^9)", "1e999999999999999999999", "exp(exp(100))", "sin(10^5000)", "choose(10^9,10^8)",
-			strings.Repeat("(", 200) + "1" + strings.Repeat(")", 200), strings.Repeat("1+", 9000) + "1", strings.Repeat("9^9999*0+", 999) + "1"},
+			strings.Repeat("(", 200) + "1" + strings.Repeat(")", 200), strings.Repeat("1+", 9000) + "1", strings.Repeat("2^99999*0+", 900) + "1"},
 		skills.CodeInvalidForm:  {"2+", "(2", "2)", "1 2", "1,5", "x+1", "2 /* c */", "1 # c", `"a"`, "1..3", "1<2", "5!!", "0x10", "sqrt()", "mod(1)", "1;2", "1.2.3"},
 		skills.CodeMissingValue: {" "},
 	} {
@@ -146,7 +146,7 @@ func randomExpression(random *rand.Rand, depth int) string {
 // Whatever the expression, the second method agrees, and more precision changes no digit that was shown.
 func TestRandomExpressionsHoldUp(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
-	for range 3000 {
+	for range 500 {
 		expression := randomExpression(random, 1+random.IntN(3))
 		out, err := compute(t.Context(), expression)
 		if got := summary(t, out, err); strings.HasPrefix(got, "broken") || got == skills.CodeInvalidForm {

@@ -2,6 +2,7 @@ package calculator
 
 import (
 	"encoding/json"
+	"math/big"
 	"regexp"
 	"strings"
 
@@ -67,9 +68,10 @@ func readArithmetic(task string) (expression, doubt string, ok bool) {
 	if what := lookalike(body); what != "" {
 		g.doubt(what)
 	}
-	// In "Calculate 5!" nothing but the factorial is there to calculate.
-	if strings.HasSuffix(strings.TrimSpace(task), "!") && strings.HasSuffix(body, "!") &&
-		strings.Count(body, "!") == 1 && (!framed || len(tokens) > 2) {
+	// In "Calculate 5!" nothing but the factorial is there to calculate, and "1000000!" can only be refused.
+	lone := len(tokens) == 2 && tokens[0].number != nil
+	factorial := lone && (framed || tokens[0].number.Value.Cmp(big.NewRat(maxDigits, 1)) > 0)
+	if strings.HasSuffix(strings.TrimSpace(task), "!") && strings.HasSuffix(body, "!") && strings.Count(body, "!") == 1 && !factorial {
 		g.doubt(`the last "!" may be a factorial or an exclamation mark`)
 	}
 	return expression, g.doubted, true

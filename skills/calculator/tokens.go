@@ -26,7 +26,7 @@ var (
 
 func tokenize(body string) (tokens []token, ok bool) {
 	body = taskSymbols.Replace(body)
-	for i, depth := 0, 0; i < len(body); {
+	for i := 0; i < len(body); {
 		if body[i] == ' ' {
 			i++
 			continue
@@ -34,12 +34,7 @@ func tokenize(body string) (tokens []token, ok bool) {
 		t := tokenAt(body, i)
 		t.spaced = i > 0 && body[i-1] == ' '
 		i += len(t.text)
-		if t.text == "(" {
-			depth++
-		} else if t.text == ")" {
-			depth--
-		}
-		if t.text == "" || depth < 0 {
+		if t.text == "" {
 			return nil, false
 		}
 		tokens = append(tokens, t)
@@ -82,9 +77,10 @@ func wordOrCall(name, rest string) token {
 		return token{text: name}
 	}
 	for i, depth := len(name), 0; i < len(rest); i++ {
-		if rest[i] == '(' {
+		switch rest[i] {
+		case '(':
 			depth++
-		} else if rest[i] == ')' {
+		case ')':
 			depth--
 		}
 		if depth > 0 {
