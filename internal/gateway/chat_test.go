@@ -92,6 +92,9 @@ func TestToolsCrossDialects(t *testing.T) {
 		r.ok(r.post(chat, `{"model":"small",`+weather+`,`+hello+`}`),
 			"0.message.tool_calls.#.function.arguments", `[{"town":"Oslo"},{}]`, "1.done_reason", "stop")
 
+	})
+	within(t, "a named choice", "openai", func(r *rig) {
+		r.script(fakemodel.Reply{ToolCalls: calls.ToolCalls[1:]})
 		r.ok(r.post(completions, `{"model":"small","tool_choice":{"type":"function","function":{"name":"clock"}},`+weather+`,`+hello+`}`))
 		r.expect(r.sent(), "tools.#.function.name", `["clock"]`, "tool_choice", "required")
 	})

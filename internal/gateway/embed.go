@@ -3,6 +3,8 @@ package gateway
 import (
 	"encoding/binary"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"math"
 	"net/http"
 	"slices"
@@ -105,6 +107,9 @@ func (g *gateway) ollamaEmbed(r *http.Request) (any, error) {
 		return nil, err
 	}
 	got, err := g.embed(r, &in, input)
+	if errors.Is(err, pool.ErrTooLong) && !in.Truncate {
+		err = fmt.Errorf(`%w, or send "truncate": true`, err) // which Ollama itself assumes
+	}
 	return object{
 		"model": in.Model, "embeddings": got.Vectors, "prompt_eval_count": got.PromptTokens,
 		"total_duration": time.Since(began), "load_duration": got.Waited,

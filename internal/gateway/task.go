@@ -125,8 +125,11 @@ func answerWords(result *harness.Result) string {
 }
 
 func verdictLine(result *harness.Result) string {
-	line := "Verdict: " + string(result.Verdict) + ". " + result.Reason
-	return strings.Join(strings.Fields(line), " ")
+	line := "Verdict: " + string(result.Verdict)
+	if result.Reason != "" {
+		line += " (" + strings.Join(strings.Fields(result.Reason), " ") + ")"
+	}
+	return line
 }
 
 func approvalWords(result *harness.Result) string {

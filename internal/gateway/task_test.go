@@ -18,7 +18,7 @@ const asTask = `{"model":"tandem",` + hello
 
 var verified = harness.Result{
 	TaskID: "t1", Status: harness.Done, Answer: "It is 12.", Value: json.RawMessage(codeValue), Notices: []string{"Rounded."},
-	Verdict: harness.Verified, Reason: "Two methods\nagree.", Usage: harness.Usage{Worker: harness.Cost{PromptTokens: 5, OutputTokens: 2}},
+	Verdict: harness.Verified, Reason: "two methods\nagree", Usage: harness.Usage{Worker: harness.Cost{PromptTokens: 5, OutputTokens: 2}},
 }
 
 // gives has every task end with the result after the delay, and returns where the last one is kept.
@@ -37,7 +37,7 @@ func (r *rig) gives(result harness.Result, delay time.Duration) *harness.Task {
 }
 
 func TestTheModelTandem(t *testing.T) {
-	const words = "It is 12.\n\nNote: Rounded.\n\nVerdict: verified. Two methods agree."
+	const words = "It is 12.\n\nNote: Rounded.\n\nVerdict: verified (two methods agree)"
 	within(t, "runs the last user message", "ollama", func(r *rig) {
 		task := r.gives(verified, 0)
 		request := posting(completions, `{"model":"tandem","user":"ann","messages":[{"role":"developer","content":"s"},

@@ -46,8 +46,9 @@ func Parse(text, finish string, s *schema.Schema) (value json.RawMessage, repair
 	j := judge{schema: s}
 	fits, lastFits := map[string]bool{}, false
 	for _, c := range found {
-		source, seen := text[c.start:c.end], false
-		if lastFits, seen = fits[source]; seen {
+		source := text[c.start:c.end]
+		if fitted, seen := fits[source]; seen {
+			lastFits = fitted
 			continue
 		}
 		if len(fits) == maxCandidates {

@@ -2,7 +2,7 @@
 """Checks the gateway with real clients: the ollama command, and the openai and ollama packages.
 
 It starts `tandem serve` on a free loopback port, in a scratch folder, before the one endpoint that
-you name and a stub whose streams break off. The checks are about form, so any tiny model will do.
+you name and a stub that calls tools and breaks streams. The checks are about form, so any tiny model will do.
 
     pip install openai ollama
     python internal/gateway/testdata/clients.py --url http://127.0.0.1:11434 --kind ollama \\
@@ -38,6 +38,7 @@ parser.add_argument("--ollama", default="ollama", help="the ollama command")
 args, unittest_args = parser.parse_known_args()
 
 HELLO = [{"role": "user", "content": "Say hello."}]
+BREAK = [{"role": "user", "content": "Break off."}]
 SUM = "What is 6 * 7?"
 CLOCK = [{"type": "function", "function": {"name": "clock", "parameters": {
     "type": "object", "properties": {"zone": {"enum": ["UTC", "CET"]}}, "required": ["zone"]}}}]
@@ -49,7 +50,7 @@ class Mood(pydantic.BaseModel):
 
 
 class Stub(http.server.BaseHTTPRequestHandler):
-    """An OpenAI-style endpoint. It calls a tool if one is offered, and otherwise breaks off."""
+    """An OpenAI-style endpoint. It calls a tool if one is offered, and breaks off if told to."""
 
     def do_GET(self):
         self.send_response(200)
@@ -58,8 +59,10 @@ class Stub(http.server.BaseHTTPRequestHandler):
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        choices = [{"delta": {"content": "Half an"}}]
-        if request["messages"][-1]["role"] == "tool":
+        choices = [{"delta": {"content": "Hello."}, "finish_reason": "stop"}]
+        if request["messages"] == BREAK:
+            choices = [{"delta": {"content": "Half an"}}]
+        elif request["messages"][-1]["role"] == "tool":
             choices = [{"delta": {"content": request["messages"][-1]["tool_call_id"]}, "finish_reason": "stop"}]
         elif request.get("tools"):
             call = {"index": 0, "id": "c1", "function": {"name": "clock", "arguments": '{"zone":"UTC"}'}}
@@ -107,7 +110,8 @@ class OpenAIPackage(unittest.TestCase):
         self.assertEqual(self.chat.create(model="stub", messages=[*HELLO, message, result]).choices[0].message.content, "c1")
 
     def test_cut_stream_raises(self):
-        stream = self.chat.create(model="stub", messages=HELLO, stream=True)
+        self.chat.create(model="stub", messages=HELLO)  # breaks in a row would open the stub's breaker
+        stream = self.chat.create(model="stub", messages=BREAK, stream=True)
         with self.assertRaises(openai.APIError):
             list(stream)
 
@@ -153,7 +157,8 @@ class OllamaPackage(unittest.TestCase):
         self.assertTrue(self.client.chat("stub", [*HELLO, message, result]).message.content)
 
     def test_cut_stream_raises(self):
-        chunks = self.client.chat("stub", HELLO, stream=True)
+        self.client.chat("stub", HELLO)
+        chunks = self.client.chat("stub", BREAK, stream=True)
         self.assertEqual(next(chunks).message.content, "Half an")
         with self.assertRaises(ollama.ResponseError):
             list(chunks)
@@ -185,7 +190,7 @@ class OllamaCommand(unittest.TestCase):
         self.assertIn("Verdict: verified", said)
 
     def test_errors(self):
-        self.assertIn("Error", self.command("run", "stub", "Say hello.", fails=True))
+        self.assertIn("Error", self.command("run", "stub", BREAK[0]["content"], fails=True))
         self.assertIn(args.worker, self.command("run", "absent", "Say hello.", fails=True))
 
 
