@@ -93,6 +93,7 @@ func TestWordProblems(t *testing.T) {
 		{"solved in the head", task, "75", "75", harness.Rejected, "75", "not a number of the task"},
 		{"only the planner is sound", task, "90-16", "90-15", harness.Unverified, "75", "only big"},
 		{"a number left out", "Of 90 litres, 15 leak and 5 boil off. How many are left?", "90-15", "90-15", harness.Unverified, "75", "5 to be irrelevant"},
+		{"two fair readings", "What is 6/2(1+2)?", "6/2*(1+2)", "6/2*(1+2)", harness.Unverified, "9", ""},
 		{"a negative amount", task, "15-90", "15-90", harness.Unverified, "-75", "negative"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -6,10 +6,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"math/big"
 	"regexp"
 	"slices"
+
+	"tandem/internal/schema/tree"
 )
 
 // A Member is one key of an object, with its value as JSON.
@@ -108,33 +109,9 @@ func Schema(fields Object) json.RawMessage {
 // Equal reports whether two JSON values are the same, whatever their key order and however their
 // numbers are spelled.
 func Equal(a, b json.RawMessage) bool {
-	x, errX := decode(a)
-	y, errY := decode(b)
-	return errX == nil && errY == nil && equal(x, y)
-}
-
-func decode(raw json.RawMessage) (v any, err error) {
-	d := json.NewDecoder(bytes.NewReader(raw))
-	d.UseNumber()
-	err = d.Decode(&v)
-	return v, err
-}
-
-func equal(a, b any) bool {
-	switch a := a.(type) {
-	case map[string]any:
-		b, ok := b.(map[string]any)
-		return ok && maps.EqualFunc(a, b, equal)
-	case []any:
-		b, ok := b.([]any)
-		return ok && slices.EqualFunc(a, b, equal)
-	case json.Number:
-		b, _ := b.(json.Number)
-		x, okX := Number(json.RawMessage(a))
-		y, okY := Number(json.RawMessage(b))
-		return a == b || okX && okY && x.Cmp(y) == 0
-	}
-	return a == b
+	x, errX := tree.Parse(a)
+	y, errY := tree.Parse(b)
+	return errX == nil && errY == nil && tree.Equal(x, y)
 }
 
 // Number returns the exact value of raw, if it is a number of a sane size.

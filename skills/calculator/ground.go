@@ -42,6 +42,9 @@ func ground(task string, args json.RawMessage) skills.Grounding {
 	}
 	stated := numword.Find(task)
 	var g skills.Grounding
+	if doubt := secondReading(task); doubt != "" {
+		g.Gaps = append(g.Gaps, doubt)
+	}
 	for _, literal := range written {
 		i := slices.IndexFunc(stated, func(n numword.Number) bool { return stands(literal, n) })
 		switch {

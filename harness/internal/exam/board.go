@@ -88,13 +88,10 @@ func (b *Board) Score(ctx context.Context, c Candidate, model workers.Model) (Sc
 	return score, nil
 }
 
-// key covers the questions too, so that a changed exam is sat again.
+// key covers the questions, so that a changed exam is sat again, and the name, because the digest
+// that the pool derives for llama-server is the same for two fine-tunes of one model.
 func (c Candidate) key() string {
-	who := c.Digest
-	if who == "" {
-		who = "name:" + c.Model
-	}
-	sum := sha256.Sum256(jsonobj.Encode([]any{who, c.Kind, Papers[c.Kind]}))
+	sum := sha256.Sum256(jsonobj.Encode([]any{c.Model, c.Digest, c.Kind, Papers[c.Kind]}))
 	return hex.EncodeToString(sum[:16])
 }
 
