@@ -96,15 +96,9 @@ func (s *server) submit(ctx context.Context, in *submitRequest) (*submitReply, e
 	if err := s.decode(in.body, MaxBody, &task); err != nil {
 		return nil, err
 	}
-	state, err := s.Queue.Submit(ctx, task, queue.SubmitOptions{Key: in.Key, FailFast: in.FailFast, Unattended: in.Unattended})
+	state, err := s.Queue.Submit(ctx, task, queue.SubmitOptions{Key: in.Key, FailFast: in.FailFast, Unattended: in.Unattended, Wait: patience})
 	if err != nil {
 		return nil, err
-	}
-	if patience > 0 && !state.Status.Ended() {
-		// The task is stored, so a wait that fails must not look like a refusal.
-		if later, err := s.Queue.Wait(ctx, state.TaskID, patience); err == nil {
-			state = later
-		}
 	}
 	out := &submitReply{Status: http.StatusAccepted, Location: "/v1/tasks/" + state.TaskID, Body: state}
 	if state.Status.Ended() {

@@ -49,6 +49,12 @@ func (q *Queue) Submit(ctx context.Context, t harness.Task, o SubmitOptions) (St
 	if err != nil {
 		return State{}, err
 	}
+	if o.Wait != 0 && !stored.Status.Ended() {
+		// The task is stored, so a wait that fails must not look like a refusal.
+		if later, err := q.Wait(ctx, stored.ID, o.Wait); err == nil {
+			return later, nil
+		}
+	}
 	return q.state(ctx, stored, nearFront), nil
 }
 

@@ -30,9 +30,9 @@ type tracer struct {
 func (q *Queue) startTracer(run *store.Run, interrupt func()) *tracer {
 	t := &tracer{run: run, observe: q.config.OnEvent, interrupt: interrupt, done: make(chan struct{})}
 	t.loop.Go(func() {
-		changed, stop := q.store.Watch(run.Task.ID)
-		defer stop()
-		t.accompany(changed)
+		watch := q.store.Watch(run.Task.ID)
+		defer watch.Stop()
+		t.accompany(watch)
 	})
 	return t
 }
@@ -53,25 +53,19 @@ func (t *tracer) stop() []harness.Event {
 	return t.pending
 }
 
-func (t *tracer) accompany(changed <-chan struct{}) {
+func (t *tracer) accompany(watch *store.Watch) {
 	ticker := time.NewTicker(flushEvery)
 	defer ticker.Stop()
-	unsure := true // the task may have changed before the watch began
 	for {
-		var err error
 		select {
 		case <-t.done:
 			return
-		case <-changed:
-			unsure = true
+		case <-watch.Changed:
 		case <-ticker.C:
-			err = t.flush()
+			t.flush()
 		}
-		if unsure && err == nil {
-			err = t.run.Check(context.Background())
-			unsure = err != nil
-		}
-		if errors.Is(err, store.ErrFenced) {
+		task, err := watch.Task(context.Background())
+		if errors.Is(err, ErrNotFound) || err == nil && !t.run.Holds(task) {
 			t.interrupt()
 			return
 		}
@@ -79,18 +73,14 @@ func (t *tracer) accompany(changed <-chan struct{}) {
 }
 
 // flush keeps the events if the store does not take them.
-func (t *tracer) flush() error {
+func (t *tracer) flush() {
 	t.mu.Lock()
 	events := t.pending
 	t.mu.Unlock()
-	if len(events) == 0 {
-		return nil
-	}
-	if err := t.run.Record(context.Background(), events); err != nil {
-		return err
+	if len(events) == 0 || t.run.Record(context.Background(), events) != nil {
+		return
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.pending = t.pending[len(events):]
-	return nil
 }

@@ -31,6 +31,8 @@ type SubmitOptions struct {
 	Key        string // the same key gives the same task, or ErrConflict with another body
 	FailFast   bool   // with no endpoint up, fail with harness.CodeUnavailable rather than wait
 	Unattended bool   // nobody will approve, so whatever needs approval is declined
+
+	Wait time.Duration // once the task is stored, wait so long, as Queue.Wait does
 }
 
 // A State is a task's result so far, with where it stands in the queue.

@@ -13,11 +13,11 @@ import (
 // fires, or until the queue has drained. It returns the task as last seen. Once the task is found,
 // a store that is unavailable is waited out.
 func (q *Queue) watch(ctx context.Context, id string, timeout <-chan time.Time, look func(store.Task) (done bool, err error)) (store.Task, error) {
-	changed, stop := q.store.Watch(id)
-	defer stop()
+	watch := q.store.Watch(id)
+	defer watch.Stop()
 	var last store.Task
 	for final := false; ; {
-		t, err := q.store.Get(ctx, id)
+		t, err := watch.Task(ctx)
 		done := false
 		if err == nil {
 			last = t
@@ -33,7 +33,7 @@ func (q *Queue) watch(ctx context.Context, id string, timeout <-chan time.Time, 
 			return last, err
 		}
 		select {
-		case <-changed:
+		case <-watch.Changed:
 		case <-retry:
 		case <-timeout:
 			final = true

@@ -30,8 +30,8 @@ type tx struct {
 	store   *Store
 	now     int64
 	tickets []river.InsertManyParams
-	changed []string // ids of tasks
-	grew    bool     // it took new room, so the disk is not full
+	changed []Task
+	grew    bool // it took new room, so the disk is not full
 }
 
 // write returns once do's statements are durable. Writes that arrive while the disk is busy share
@@ -147,5 +147,7 @@ func (t *tx) announce() {
 	for _, ticket := range t.tickets {
 		t.store.bell.ring(ticket.InsertOpts.Queue)
 	}
-	t.store.watches.notify(t.changed)
+	for _, task := range t.changed {
+		t.store.watches.notify(task.ID, func(w *Watch) { w.learn(task) })
+	}
 }

@@ -22,6 +22,7 @@ type Run struct {
 	token  int64
 	events int // the number of the latest event stored
 
+	appended      bool
 	appendInDoubt bool // the last Append failed, and may yet have committed
 }
 
@@ -39,7 +40,7 @@ func (r *Run) Claim(ctx context.Context) error {
 		case err == nil && t.Status == harness.Queued && t.attempt == r.ticket.attempt:
 			t.Status, t.node, t.run, t.Started = harness.Running, r.store.node, r.token, tx.now
 			tx.save(&t)
-		case t.run != r.token: // equal if an earlier try committed but its reply was lost
+		case !r.Holds(t): // it does if an earlier try committed but its reply was lost
 			return ErrFenced
 		}
 		r.Task, r.events = t, t.Events
@@ -48,19 +49,12 @@ func (r *Run) Claim(ctx context.Context) error {
 	})
 }
 
-// Check returns ErrFenced if the task is no longer this run's.
-func (r *Run) Check(ctx context.Context) error {
-	return r.store.read(ctx, func(q *queries) error {
-		if !q.row(`SELECT 1 FROM tandem_tasks WHERE seq = $1 AND run = $2`, args{r.Task.Seq, r.token}, new(int)) {
-			return ErrFenced
-		}
-		return nil
-	})
-}
+// Holds reports whether the task, as given, is still this run's.
+func (r *Run) Holds(t Task) bool { return t.run == r.token }
 
 func (r *Run) fenced(ctx context.Context, do func(*tx, *Task)) (Task, error) {
 	t, err := r.store.change(ctx, r.Task.ID, func(tx *tx, t *Task) error {
-		if t.run != r.token {
+		if !r.Holds(*t) {
 			return ErrFenced
 		}
 		do(tx, t)
@@ -144,6 +138,9 @@ func (q *queries) journal(t *Task) (entries []json.RawMessage) {
 
 // Entries returns the task's journal, oldest first.
 func (r *Run) Entries(ctx context.Context) (entries []json.RawMessage, err error) {
+	if r.Task.attempt == 1 && !r.appended {
+		return nil, nil
+	}
 	err = r.store.read(ctx, func(q *queries) error {
 		entries = q.journal(&r.Task)
 		return nil
@@ -160,7 +157,7 @@ func (r *Run) Append(ctx context.Context, entry json.RawMessage) error {
 			tx.exec(`INSERT INTO tandem_journal (task, entry) VALUES ($1, $2)`, t.Seq, []byte(entry))
 		}
 	})
-	r.appendInDoubt = errors.Is(err, ErrUnavailable)
+	r.appended, r.appendInDoubt = true, errors.Is(err, ErrUnavailable)
 	return err
 }
 

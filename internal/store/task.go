@@ -80,7 +80,7 @@ func (q *queries) task(id string) (Task, error) {
 func (tx *tx) save(t *Task) {
 	t.version++
 	tx.exec(updateTask, append(t.changing(), t.Seq)...)
-	tx.changed = append(tx.changed, t.ID)
+	tx.changed = append(tx.changed, *t)
 }
 
 // change lets do change a task, and returns the task as do left it.

@@ -11,48 +11,85 @@ import (
 // pollEvery is how soon a change made on another node is noticed.
 const pollEvery = 100 * time.Millisecond
 
-// watches holds those who wait for tasks to change, by task id.
+// watches holds those who wait for tasks to change, by task id. Its mutex guards each Watch too.
 type watches struct {
 	mu   sync.Mutex
-	byID map[string][]chan struct{}
+	byID map[string][]*Watch
 }
 
-// Watch returns a channel that gets a value after a task may have changed, on any node, and a
-// function that ends the watch. Read the task after this call, so as to miss nothing.
-func (s *Store) Watch(id string) (changed <-chan struct{}, stop func()) {
-	w, c := &s.watches, make(chan struct{}, 1)
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.byID == nil {
-		w.byID = map[string][]chan struct{}{}
+// A Watch follows one task, whichever node changes it.
+type Watch struct {
+	Changed chan struct{} // gets a value after the task may have changed
+
+	store  *Store
+	id     string
+	latest Task // this node's own changes arrive whole, and need no read
+	doubts int  // reasons to read the task, since it was last read
+}
+
+// Watch starts to follow a task. The caller stops it.
+func (s *Store) Watch(id string) *Watch {
+	w := &Watch{Changed: make(chan struct{}, 1), store: s, id: id, doubts: 1}
+	s.watches.mu.Lock()
+	defer s.watches.mu.Unlock()
+	if s.watches.byID == nil {
+		s.watches.byID = map[string][]*Watch{}
 	}
-	w.byID[id] = append(w.byID[id], c)
-	return c, func() {
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		if w.byID[id] = slices.DeleteFunc(w.byID[id], func(other chan struct{}) bool { return other == c }); len(w.byID[id]) == 0 {
-			delete(w.byID, id)
+	s.watches.byID[id] = append(s.watches.byID[id], w)
+	return w
+}
+
+// Stop ends the watch.
+func (w *Watch) Stop() {
+	all := &w.store.watches
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if all.byID[w.id] = slices.DeleteFunc(all.byID[w.id], func(other *Watch) bool { return other == w }); len(all.byID[w.id]) == 0 {
+		delete(all.byID, w.id)
+	}
+}
+
+// Task returns the task as it now stands. One goroutine calls it.
+func (w *Watch) Task(ctx context.Context) (t Task, err error) {
+	mu := &w.store.watches.mu
+	mu.Lock()
+	t, doubts := w.latest, w.doubts
+	mu.Unlock()
+	if doubts == 0 {
+		return t, nil
+	}
+	if t, err = w.store.Get(ctx, w.id); err != nil {
+		return t, err
+	}
+	mu.Lock()
+	defer mu.Unlock()
+	w.doubts -= doubts
+	w.learn(t)
+	return w.latest, nil
+}
+
+func (w *Watch) learn(t Task) {
+	if t.version >= w.latest.version {
+		w.latest = t
+	}
+}
+
+func (ws *watches) notify(id string, update func(*Watch)) {
+	ws.mu.Lock()
+	defer ws.mu.Unlock()
+	for _, w := range ws.byID[id] {
+		update(w)
+		select {
+		case w.Changed <- struct{}{}:
+		default:
 		}
 	}
 }
 
-func (w *watches) notify(ids []string) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	for _, id := range ids {
-		for _, c := range w.byID[id] {
-			select {
-			case c <- struct{}{}:
-			default:
-			}
-		}
-	}
-}
-
-func (w *watches) ids() []string {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return slices.DeleteFunc(slices.Collect(maps.Keys(w.byID)), func(id string) bool { return !Storable(id) })
+func (ws *watches) ids() []string {
+	ws.mu.Lock()
+	defer ws.mu.Unlock()
+	return slices.DeleteFunc(slices.Collect(maps.Keys(ws.byID)), func(id string) bool { return !Storable(id) })
 }
 
 // pollLoop notices other nodes' changes with one query for all watches. Unlike LISTEN, that misses
@@ -86,9 +123,10 @@ func (s *Store) poll(last map[string]int64) map[string]int64 {
 	if err != nil {
 		return last
 	}
-	s.watches.notify(slices.DeleteFunc(ids, func(id string) bool {
-		version, seen := last[id]
-		return seen && version == versions[id]
-	}))
+	for _, id := range ids {
+		if version, seen := last[id]; !seen || version != versions[id] {
+			s.watches.notify(id, func(w *Watch) { w.doubts++ })
+		}
+	}
 	return versions
 }
