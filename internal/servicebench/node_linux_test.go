@@ -178,7 +178,7 @@ func (n *node) run(task harness.Task) error {
 	if err := n.request("POST /v1/tasks?wait=5m", "", task, &s); err != nil || s.Status == harness.Done {
 		return err
 	}
-	return fmt.Errorf("task %q is %s: %v", task.Input, s.Status, s.Error)
+	return fmt.Errorf("task %q was not done: %+v", task.Input, s.Result)
 }
 
 // enqueue submits count tasks that need a model.
