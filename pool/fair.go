@@ -21,6 +21,7 @@ type shares struct {
 type job struct {
 	calls     int // waiting or running
 	credit    time.Duration
+	unshared  time.Duration // billed after its calls, and not yet paid to its rivals
 	lastCall  time.Duration
 	lastTurn  uint64
 	idleSince time.Duration // by shares.lent
@@ -74,11 +75,16 @@ func (s *shares) charge(winner *job, estimate time.Duration) (advance time.Durat
 	s.turns++
 	winner.lastTurn = s.turns
 	if len(s.rivals) < 2 {
-		winner.credit = 0
+		winner.credit, winner.unshared = 0, 0
 		return 0
 	}
+	// All that is billed must be paid out, or rivals would drift together away from a newcomer's zero.
+	pot := estimate
 	for _, j := range s.rivals {
-		j.credit += estimate / time.Duration(len(s.rivals))
+		pot, j.unshared = pot+j.unshared, 0
+	}
+	for _, j := range s.rivals {
+		j.credit += pot / time.Duration(len(s.rivals))
 	}
 	winner.credit -= estimate
 	return estimate
@@ -88,6 +94,7 @@ func (s *shares) charge(winner *job, estimate time.Duration) (advance time.Durat
 func (s *shares) settle(j *job, advance, took time.Duration) {
 	s.lent += took
 	j.credit -= took - advance
+	j.unshared += took - advance
 	j.lastCall = took
 	s.leave(j)
 }
