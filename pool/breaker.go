@@ -83,7 +83,7 @@ func (p *Pool) runControl(a *attempt) {
 			p.setHealth(e, false, now)
 			e.lastError = f.cause
 		}
-		a.model.prefixes = nil
+		a.model.cached = nil
 		p.sched.release(a.lease, now)
 	})
 	close(a.control.done)

@@ -26,7 +26,7 @@ type call struct {
 	emit    func(Delta) error
 	jobID   uint64
 	tokens  int // of the prompt, estimated
-	prefix  prefix
+	outline outline
 
 	// What its attempts have shown. It changes only while the call is out of the queue.
 	failed  []*attempt
@@ -61,7 +61,7 @@ func newChatCall(ctx context.Context, req *Request) (*call, error) {
 		return nil, fmt.Errorf("%w: %w", ErrBadRequest, err)
 	}
 	c.chat = req
-	c.tokens, c.prefix = measure(req)
+	c.tokens, c.outline = measure(req)
 	return c, nil
 }
 

@@ -19,13 +19,14 @@ type endpoint struct {
 	quarantined int // timed out, with the request still open
 	stuck       int // timed out and given up on; only a trial frees it
 
-	poke       chan struct{} // asks the monitor for a check
-	firstCheck chan struct{} // closed once checked
-	checked    bool
-	healthy    bool
-	misses     int // health checks failed in a row
-	lastError  string
-	busyUntil  time.Time
+	poke        chan struct{} // asks the monitor for a check
+	firstCheck  chan struct{} // closed once checked
+	checked     bool
+	healthy     bool
+	misses      int // health checks failed in a row
+	lastError   string
+	busyUntil   time.Time
+	singleUntil time.Time // it takes one call at a time
 
 	breaker   *gobreaker.CircuitBreaker[struct{}]
 	tripped   bool
@@ -56,9 +57,9 @@ type deployment struct {
 	loading   int           // calls that wait for it to load
 	pushesOut []*deployment // what its last load was seen to cost; models differ in size
 	lastUsed  time.Time
-	prefixes  []prefix // what the server should have cached, the latest last
+	cached    []outline // the prompts that the server should still hold, the latest last
 	speed     speed
-	forgone   time.Duration // work that queued elsewhere while this stood idle and unloaded
+	forgone   time.Duration // time that it could have saved while it stood idle and unloaded
 
 	probe *schemaProbe
 }
@@ -132,7 +133,8 @@ func (e *endpoint) undecided() bool {
 }
 
 func (e *endpoint) hasFreeSlot(now time.Time) bool {
-	return e.inFlight+e.quarantined+e.stuck < e.cfg.Slots && e.inService() && !now.Before(e.busyUntil)
+	taken := e.inFlight + e.quarantined + e.stuck
+	return taken < e.cfg.Slots && e.inService() && !now.Before(e.busyUntil) && (e.inFlight == 0 || !now.Before(e.singleUntil))
 }
 
 // trouble says why the endpoint is out of service.
@@ -176,19 +178,29 @@ func (d *deployment) victim() *deployment {
 	return oldest
 }
 
-func (d *deployment) unload() { d.resident, d.prefixes = false, nil }
+func (d *deployment) unload() { d.resident, d.cached = false, nil }
 
-func (d *deployment) hasCached(p prefix) bool { return slices.Contains(d.prefixes, p) }
+// follows finds the cached prompt whose prefix o would keep, all or nearly, or returns -1.
+// So the next turn of a chat follows the last, and a fresh task follows another's retry.
+func (d *deployment) follows(o outline) int {
+	best, most := -1, -1
+	for i, earlier := range d.cached {
+		if n := o.reuses(earlier); 4*n >= 3*earlier.prefix() && n > most {
+			best, most = i, n
+		}
+	}
+	return best
+}
 
-// remember notes the prefix of a call. A server keeps one for each slot.
-func (d *deployment) remember(p prefix) {
+// remember notes the prompt of a call. A server keeps one for each slot.
+func (d *deployment) remember(o outline) {
 	if d.endpoint.cfg.forgetsPrompts {
 		return
 	}
-	if i := slices.Index(d.prefixes, p); i >= 0 {
-		d.prefixes = slices.Delete(d.prefixes, i, i+1)
-	} else if len(d.prefixes) >= d.endpoint.cfg.Slots {
-		d.prefixes = slices.Delete(d.prefixes, 0, 1)
+	if i := d.follows(o); i >= 0 {
+		d.cached = slices.Delete(d.cached, i, i+1)
+	} else if len(d.cached) >= d.endpoint.cfg.Slots {
+		d.cached = slices.Delete(d.cached, 0, 1)
 	}
-	d.prefixes = append(d.prefixes, p)
+	d.cached = append(d.cached, o)
 }

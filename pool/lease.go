@@ -35,11 +35,13 @@ type lease struct {
 // grant lends a waiting call a slot of d.
 func (s *scheduler) grant(c *call, d *deployment, now time.Time) {
 	estimate := max(c.timeOn(d), time.Millisecond)
-	if c.ready != nil {
-		for _, idle := range c.options {
-			if idle != d && !idle.resident && idle.endpoint.hasFreeSlot(now) {
-				idle.forgone += estimate
-			}
+	for _, idle := range c.options {
+		switch {
+		case idle == d || idle.resident || !idle.endpoint.hasFreeSlot(now):
+		case c.ready != nil:
+			idle.forgone += estimate
+		default:
+			idle.forgone += max(0, estimate-c.timeOn(idle))
 		}
 	}
 	l := d.lend(now)
@@ -50,7 +52,7 @@ func (s *scheduler) grant(c *call, d *deployment, now time.Time) {
 		l.toRead = c.toRead(d)
 	}
 	if c.chat != nil {
-		d.remember(c.prefix)
+		d.remember(c.outline)
 	}
 	d.speed.measuredAt = s.lent
 	c.lease = l

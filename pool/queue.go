@@ -32,6 +32,7 @@ type routeKey struct {
 type route struct {
 	deployments []*deployment
 	waiting     int
+	shrinking   bool    // no call has come since one last left
 	replyTokens float64 // of a typical reply
 }
 
@@ -120,6 +121,7 @@ func (s *scheduler) admit(c *call, now time.Time) {
 	}
 	c.job = s.join(c.jobID)
 	c.route.waiting++
+	c.route.shrinking = false
 	s.queue = slices.Insert(s.queue, s.place(c), c)
 	s.dispatch(now)
 	if isNew && !c.answered() && len(s.queue) > s.maxWaiting {
@@ -139,6 +141,7 @@ func (s *scheduler) dequeue(c *call) {
 	i := s.place(c)
 	s.queue = slices.Delete(s.queue, i, i+1)
 	c.route.waiting--
+	c.route.shrinking = true
 	if c.ready != nil {
 		close(c.ready)
 	}
@@ -194,6 +197,9 @@ func (s *scheduler) prospects(c *call, now time.Time) error {
 	}
 	if !slices.ContainsFunc(able, func(d *deployment) bool { return d.bar == nil || !d.bar.missing || !d.endpoint.healthy }) {
 		return able[0].bar
+	}
+	if !slices.ContainsFunc(able, func(d *deployment) bool { return !d.endpoint.draining }) {
+		return fmt.Errorf("%w; it was removed from the config", unavailable(able))
 	}
 	if c.Patience >= 0 {
 		if c.endured >= c.Patience {

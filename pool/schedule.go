@@ -7,7 +7,7 @@ import (
 
 const (
 	// A free slot is left idle only if a call would take this many times longer there than by
-	// waiting for faster ones. The margin is wide because an idle slot costs throughput.
+	// waiting for faster ones. An idle slot costs throughput, so the margin is wide while calls keep coming.
 	slowMargin = 2
 	// A model in demand is pushed out only if waiting would take this many times longer.
 	swapMargin = 3
@@ -53,11 +53,41 @@ func (s *scheduler) dispatch(now time.Time) {
 	}
 }
 
+// A bid is a call that would take a free slot, and what serving it would throw away.
+type bid struct {
+	call  *call
+	loss  time.Duration // the time it would take to restore
+	loser *deployment   // which loses its prefix, or with swap its place in memory
+	swap  bool
+}
+
+func (b bid) yieldsTo(c *call) bool { return b.call == nil || c.job.before(b.call.job) }
+
 // next chooses the call for a free slot: the one whose turn it is, unless that would throw away
 // a loaded model or a cached prefix which another call can use.
 func (s *scheduler) next(e *endpoint, now time.Time) *call {
-	var due, cheap *call
-	var loss time.Duration // of serving due
+	due, cheap := s.bids(e, now)
+	if due.loss > 0 {
+		if e.groupingSince.IsZero() {
+			e.groupingSince = now
+		}
+		if now.Sub(e.groupingSince) < min(s.forbearance(due, cheap), longestGrouping) {
+			if cheap != nil {
+				return cheap
+			}
+			if until := e.lastRelease.Add(min(due.loss/lingerShare, longestLinger)); now.Before(until) {
+				s.wakeAt(until, now)
+				return nil
+			}
+		}
+	}
+	e.groupingSince = time.Time{}
+	return due.call
+}
+
+// bids finds the call whose turn it is on e, and the first in turn that would lose less.
+func (s *scheduler) bids(e *endpoint, now time.Time) (due bid, cheap *call) {
+	var lossless, loaded bid
 	s.beginContest()
 	for _, c := range s.queue {
 		d := c.optionOn(e)
@@ -65,53 +95,48 @@ func (s *scheduler) next(e *endpoint, now time.Time) *call {
 			continue
 		}
 		s.enter(c.job)
-		if cheap != nil && !c.job.before(cheap.job) || !s.takes(c, d, now) {
+		if !lossless.yieldsTo(c) || !s.takes(c, d, now) {
 			continue
 		}
-		lost := s.switchLoss(c, d)
-		if due == nil || c.job.before(due.job) {
-			due, loss = c, lost
+		b := s.bid(c, d)
+		if due.yieldsTo(c) {
+			due = b
 		}
-		if lost == 0 {
-			cheap = c
-		}
-	}
-	if loss == 0 {
-		e.groupingSince = time.Time{}
-		return due
-	}
-	if e.groupingSince.IsZero() {
-		e.groupingSince = now
-	}
-	limit := loss * groupAcrossJobs
-	if cheap == nil || cheap.job == due.job {
-		limit = loss * groupWithinJob
-	}
-	if now.Sub(e.groupingSince) < min(limit, longestGrouping) {
-		if cheap != nil {
-			return cheap
-		}
-		if until := e.lastRelease.Add(min(loss/lingerShare, longestLinger)); now.Before(until) {
-			s.wakeAt(until, now)
-			return nil
+		if b.loss == 0 {
+			lossless = b
+		} else if !b.swap && loaded.yieldsTo(c) {
+			loaded = b
 		}
 	}
-	e.groupingSince = time.Time{}
-	return due
+	if due.swap && lossless.call == nil {
+		return due, loaded.call
+	}
+	return due, lossless.call
 }
 
-// switchLoss is the time it would take to restore what serving c on d throws away.
-func (s *scheduler) switchLoss(c *call, d *deployment) time.Duration {
+func (s *scheduler) bid(c *call, d *deployment) bid {
+	b := bid{call: c, loser: d}
 	if victim := d.victim(); victim != nil {
-		if s.heldElsewhere(victim) && !s.heldElsewhere(d) {
-			return 0 // a spare copy makes way for a model that has none
+		if !s.heldElsewhere(victim) || s.heldElsewhere(d) { // else a spare copy makes way for a model that has none
+			b.loss, b.loser, b.swap = s.loadTime(victim), victim, true
 		}
-		return s.loadTime(victim)
+	} else if c.chat != nil && len(d.cached) >= d.endpoint.cfg.Slots && d.follows(c.outline) < 0 {
+		b.loss = d.speed.reading.of(float64(d.cached[0].prefix() - c.outline.reuses(d.cached[0])))
 	}
-	if len(d.prefixes) < d.endpoint.cfg.Slots || d.hasCached(c.prefix) {
-		return 0
+	return b
+}
+
+// forbearance is how long due may be passed over. It waits for another job only to save what a call is waiting to use.
+func (s *scheduler) forbearance(due bid, cheap *call) time.Duration {
+	if cheap == nil || cheap.job == due.call.job {
+		return due.loss * groupWithinJob
 	}
-	return d.speed.reading.of(float64(d.prefixes[0].tokens))
+	if slices.ContainsFunc(s.queue, func(c *call) bool {
+		return slices.Contains(c.options, due.loser) && (due.swap || s.bid(c, due.loser).loss == 0)
+	}) {
+		return due.loss * groupAcrossJobs
+	}
+	return 0
 }
 
 // takes says whether c should have a free slot of d rather than wait for a better one.
@@ -135,7 +160,7 @@ func (s *scheduler) takes(c *call, d *deployment, now time.Time) bool {
 		if wait > holdOut || !d.endpoint.full && d.forgone > holdOut {
 			return true
 		}
-	case here <= slowMargin*wait:
+	case here <= wait, here <= slowMargin*wait && !c.route.shrinking:
 		return true
 	}
 	until := c.queuedAt.Add(holdOut)
@@ -180,7 +205,7 @@ func (s *scheduler) soonest(c *call, now time.Time) *deployment {
 		t := c.timeOn(d)
 		t += t * time.Duration(d.endpoint.inFlight) / time.Duration(d.endpoint.cfg.Slots) // calls share the hardware
 		if !d.resident || d.loading > 0 {
-			t += max(s.loadTime(d), s.upheaval(d, now))
+			t += max(s.loadTime(d)-d.forgone, s.upheaval(d, now)) // no one call is worth a load, but a run of them is
 		}
 		if best == nil || t < least || t == least && d.endpoint.inFlight < best.endpoint.inFlight {
 			best, least = d, t

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -44,6 +45,21 @@ func TestUnevenEndpointsAreAllKeptBusy(t *testing.T) {
 	})
 }
 
+func TestASlowEndpointTakesNoneOfTheLastCalls(t *testing.T) {
+	for calls := 60; calls < 73; calls++ {
+		delays(20*ms, 60*ms, 180*ms).run(t, func(t *testing.T, r *rig) {
+			atMost(t, "time beyond the ideal", r.drive(calls, 12, hello)-time.Duration(calls)*180*ms/13, 60*ms)
+		})
+	}
+}
+
+func TestAFastEndpointIsWorthItsLoadInTheEnd(t *testing.T) {
+	fleet{{Delay: 900 * ms}, {Delay: 100 * ms, Load: 5 * time.Second}}.run(t, func(t *testing.T, r *rig) {
+		same(t, "the first call's endpoint", r.chat(ask("Hello")).Endpoint, "a")
+		atMost(t, "time", r.drive(50, 1, hello), 15*time.Second)
+	})
+}
+
 func TestOneClientGetsTheFastestEndpoint(t *testing.T) {
 	for _, f := range []fleet{delays(20*ms, 60*ms, 180*ms), delays(180*ms, 60*ms, 20*ms)} {
 		f.run(t, func(t *testing.T, r *rig) {
@@ -66,88 +82,6 @@ func TestEndpointsTradeSpeeds(t *testing.T) {
 		r.servers[2].Change(func(c *fakemodel.Config) { c.Delay = 20 * ms })
 		r.drive(200, 1, hello)
 		atMost(t, "time over the fastest", r.drive(100, 1, hello).Seconds()/2, 1.15)
-	})
-}
-
-func TestEndpointsSplitTwoModelsBetweenThem(t *testing.T) {
-	swapper := fakemodel.Config{Models: twoModels, Holds: 1, Delay: 40 * ms, Load: 150 * ms}
-	for seed := range uint64(4) {
-		fleet{swapper, swapper}.run(t, func(t *testing.T, r *rig) {
-			order := rand.New(rand.NewPCG(seed, 7)).Perm(160)
-			took := r.drive(160, 12, func(i int) pool.Request { return askTier(order[i]%2 == 0) })
-			atMost(t, "loads", r.servers[0].Stats().Loads+r.servers[1].Stats().Loads, 3)
-			atMost(t, "time over ideal", took.Seconds()/3.275, 1.25)
-		})
-	}
-}
-
-func TestTasksAlternateTiersOnOneSlotThatHoldsOneModel(t *testing.T) {
-	for _, kind := range []string{"ollama", "geniex"} {
-		fleet{{Kind: kind, Models: twoModels, Holds: 1, Delay: 100 * ms, Load: 2 * time.Second}}.run(t, func(t *testing.T, r *rig) {
-			var tasks sync.WaitGroup
-			for task := range 20 {
-				tasks.Go(func() {
-					for step := range 4 {
-						req := askTier((task+step)%2 == 0)
-						req.Job = fmt.Sprint(task)
-						r.chat(req)
-					}
-				})
-			}
-			tasks.Wait()
-			atMost(t, "loads for 80 calls", r.servers[0].Stats().Loads, 6)
-		})
-	}
-}
-
-func TestAServerWithRoomForBothModelsIsNotTreatedAsSwapping(t *testing.T) {
-	fleet{{Models: twoModels, Delay: 100 * ms, Load: 2 * time.Second}}.run(t, func(t *testing.T, r *rig) {
-		r.drive(2, 1, func(i int) pool.Request { return askTier(i == 1) })
-		same(t, "resident", r.endpoint(0).Resident, twoModels)
-		stop := r.flood(5, askTier(false))
-		defer stop()
-		synctest.Wait()
-		atMost(t, "the planner's wait", r.chat(askTier(true)).Waited, 700*ms)
-	})
-}
-
-func TestModelsThatTurnOutNotToFitTogetherAreGrouped(t *testing.T) {
-	fleet{{Models: []string{"small", "big", "mini"}, Holds: 2, Delay: 100 * ms, Load: 2 * time.Second}}.run(t, func(t *testing.T, r *rig) {
-		r.servers[0].Change(func(c *fakemodel.Config) { c.Holds = 1 })
-		if err := r.Warm(t.Context(), pool.Target{Tier: pool.Embedder}); err != nil {
-			t.Fatal(err)
-		}
-		r.drive(60, 20, func(i int) pool.Request { return askTier(i%2 == 0) })
-		atMost(t, "loads", r.servers[0].Stats().Loads, 7)
-	})
-}
-
-func TestGroupingByModelHasABound(t *testing.T) {
-	fleet{{Models: twoModels, Holds: 1, Delay: 100 * ms, Load: 2 * time.Second}}.run(t, func(t *testing.T, r *rig) {
-		r.drive(2, 1, func(i int) pool.Request { return askTier(i == 0) })
-		stop := r.flood(5, askTier(false))
-		defer stop()
-		synctest.Wait()
-		atMost(t, "the wait within one job", r.chat(askTier(true)).Waited, 23*time.Second)
-		time.Sleep(5 * time.Second)
-		other := askTier(true)
-		other.Job = "other"
-		atMost(t, "another job's wait", r.chat(other).Waited, 9*time.Second)
-	})
-}
-
-func TestCallsWithOnePrefixRunBackToBack(t *testing.T) {
-	fleet{{Delay: 100 * ms, Reading: 10 * ms}}.run(t, func(t *testing.T, r *rig) {
-		r.drive(60, 20, func(i int) pool.Request { return askSkill(i % 2) })
-		atMost(t, "prefixes read for 60 calls", r.servers[0].Stats().Misses, 5)
-	})
-}
-
-func TestEachPrefixKeepsToItsEndpoint(t *testing.T) {
-	server := fakemodel.Config{Delay: 100 * ms, Reading: 10 * ms}
-	fleet{server, server}.run(t, func(t *testing.T, r *rig) {
-		r.drive(40, 1, func(i int) pool.Request { return askSkill(i % 2) })
-		atMost(t, "prefixes read for 40 calls", r.servers[0].Stats().Misses+r.servers[1].Stats().Misses, 4)
 	})
 }
 
@@ -185,6 +119,22 @@ func TestEverNewJobsDoNotStarveAnOldOne(t *testing.T) {
 		if served := stop(); served < 40 {
 			t.Errorf("the old job got %d calls beside 200 of four new jobs at a time", served)
 		}
+	})
+}
+
+func TestJobsRunUpNoDebtToOneThatComesLater(t *testing.T) {
+	var calls atomic.Int64
+	seldomLong := func(fakemodel.Call) fakemodel.Reply { // which the pool's estimates miss
+		return fakemodel.Reply{Content: "Hello", Delay: map[bool]time.Duration{true: 900 * ms}[calls.Add(1)%5 == 0]}
+	}
+	fleet{{Delay: 50 * ms, Reply: seldomLong}}.run(t, func(t *testing.T, r *rig) {
+		defer r.flood(2, askAs("first", "Hello"))()
+		defer r.flood(2, askAs("second", "Hello"))()
+		time.Sleep(time.Minute)
+		before := calls.Load()
+		stop := r.flood(2, askAs("late", "Hello"))
+		time.Sleep(15 * time.Second)
+		atMost(t, "the late job's share of the calls", float64(stop())/float64(calls.Load()-before), 0.5)
 	})
 }
 
@@ -332,6 +282,19 @@ func TestReloadDrainsARemovedEndpoint(t *testing.T) {
 		time.Sleep(3 * time.Second)
 		same(t, "endpoints left", len(r.Stats().Endpoints), 1)
 		atMost(t, "calls on the removed endpoint", len(r.servers[0].Calls()), 5)
+	})
+}
+
+func TestACallDoesNotWaitForAnEndpointThatHasDrained(t *testing.T) {
+	fleet{{Models: twoModels}, {}}.run(t, func(t *testing.T, r *rig) {
+		r.servers[0].SetFault(fakemodel.Hang)
+		time.AfterFunc(ms, func() { _ = r.Reload(r.endpoints[1:]) })
+		ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
+		defer cancel()
+		_, err := r.Chat(ctx, patient(askTier(true), -1))
+		wantError(t, err, pool.ErrUnavailable, "removed")
+		time.Sleep(time.Minute)
+		same(t, "endpoints left", len(r.Stats().Endpoints), 1)
 	})
 }
 

@@ -93,10 +93,11 @@ func (s *scheduler) loadTime(d *deployment) time.Duration {
 
 // toRead is the part of c's prompt that d has not cached.
 func (c *call) toRead(d *deployment) int {
-	if c.prefix.tokens > 0 && d.hasCached(c.prefix) {
-		return callTokens + c.tokens - c.prefix.tokens
+	reused := 0
+	for _, earlier := range d.cached {
+		reused = max(reused, c.outline.reuses(earlier))
 	}
-	return callTokens + c.tokens
+	return callTokens + c.tokens - reused
 }
 
 // timeOn estimates c's time on d once the model is loaded. It is zero for a deployment

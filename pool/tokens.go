@@ -2,6 +2,7 @@ package pool
 
 import (
 	"hash/maphash"
+	"sort"
 	"unicode/utf8"
 )
 
@@ -10,33 +11,53 @@ const (
 	imageTokens   = 768 // a common size; models differ widely
 )
 
-// A prefix stands for everything in a prompt before its last message.
-type prefix struct {
+// An outline stands for a prompt, by a mark after its tools and after each message.
+type outline []mark
+
+// A mark has the hash and the size of everything before it.
+type mark struct {
 	hash   uint64
 	tokens int
 }
 
-// measure estimates the size of a request's prompt, and finds its prefix.
-func measure(r *Request) (tokens int, p prefix) {
+// prefix is the size of everything before the last message.
+func (o outline) prefix() int {
+	if len(o) < 2 {
+		return 0
+	}
+	return o[len(o)-2].tokens
+}
+
+// reuses is how many tokens of the prefix an earlier prompt has left in the cache.
+func (o outline) reuses(earlier outline) int {
+	n := sort.Search(min(len(o)-1, len(earlier)), func(i int) bool { return o[i] != earlier[i] })
+	if n == 0 {
+		return 0
+	}
+	return o[n-1].tokens
+}
+
+// measure estimates the size of a request's prompt, and outlines it.
+func measure(r *Request) (tokens int, o outline) {
 	var h maphash.Hash
 	h.SetSeed(hashSeed)
 	for _, tool := range r.Tools {
 		tokens += messageTokens + countTokens(tool.Name) + countTokens(tool.Description) + countTokens(string(tool.Parameters))
 		h.WriteString(tool.Name)
 	}
-	for i, m := range r.Messages {
-		if i < len(r.Messages)-1 {
-			h.WriteString(m.Role)
-			h.WriteString(m.Content)
-		} else if tokens > 0 {
-			p = prefix{h.Sum64(), tokens}
-		}
+	if tokens > 0 {
+		o = append(o, mark{h.Sum64(), tokens})
+	}
+	for _, m := range r.Messages {
 		tokens += messageTokens + countTokens(m.Content) + imageTokens*len(m.Images)
 		for _, call := range m.ToolCalls {
 			tokens += messageTokens + countTokens(call.Name) + countTokens(string(call.Arguments))
 		}
+		h.WriteString(m.Role)
+		h.WriteString(m.Content)
+		o = append(o, mark{h.Sum64(), tokens})
 	}
-	return tokens + countTokens(r.Prompt) + countTokens(r.Suffix), p
+	return tokens + countTokens(r.Prompt) + countTokens(r.Suffix), o
 }
 
 // countTokens estimates without a vocabulary, and errs high for prose. Letters pack about five to

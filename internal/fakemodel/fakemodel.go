@@ -102,7 +102,7 @@ type Stats struct {
 	Active   int // generating or waiting for a slot
 	Peak     int // the most that were active at once
 	Loads    int
-	Misses   int // calls whose prefix was not cached
+	Misses   int // calls with a prefix of which nothing was cached
 }
 
 // A Server is one fake endpoint. It is safe for concurrent use.
@@ -114,8 +114,8 @@ type Server struct {
 	fault    Fault
 	life     context.Context // ends when the server goes down
 	die      context.CancelFunc
-	resident []string          // the latest used last
-	cached   map[string]string // prefix by model
+	resident []string             // the latest used last
+	cached   map[string][]Message // the latest prompt, by model
 	calls    []Call
 	stats    Stats
 }
@@ -127,7 +127,7 @@ func New(cfg Config) *Server {
 	if len(cfg.Models) == 0 {
 		cfg.Models = []string{"small"}
 	}
-	s := &Server{cfg: cfg, slots: make(chan struct{}, cmp.Or(cfg.Slots, 1)), cached: map[string]string{}}
+	s := &Server{cfg: cfg, slots: make(chan struct{}, cmp.Or(cfg.Slots, 1)), cached: map[string][]Message{}}
 	if cfg.Holds > 0 {
 		s.resident = slices.Clone(cfg.Models[:min(cfg.Holds, len(cfg.Models))])
 	} else if cfg.Load == 0 {
@@ -239,15 +239,17 @@ func (s *Server) read(c Call) time.Duration {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var prefix strings.Builder
-	for _, m := range c.Messages[:len(c.Messages)-1] {
-		prefix.WriteString(m.Content + " ")
+	unread, cached := c.Messages, s.cached[c.Model]
+	for len(unread) > 1 && len(cached) > 0 && unread[0] == cached[0] && s.cfg.Kind != "geniex" {
+		unread, cached = unread[1:], cached[1:]
 	}
-	words := len(strings.Fields(c.Last()))
-	if s.cached[c.Model] != prefix.String() || s.cfg.Kind == "geniex" {
-		s.cached[c.Model] = prefix.String()
+	if len(unread) > 1 && len(unread) == len(c.Messages) {
 		s.stats.Misses++
-		words += len(strings.Fields(prefix.String()))
+	}
+	s.cached[c.Model] = c.Messages
+	words := 0
+	for _, m := range unread {
+		words += len(strings.Fields(m.Content))
 	}
 	return s.cfg.Reading * time.Duration(words)
 }
