@@ -20,6 +20,7 @@ type fault struct {
 	unsent     bool // no connection was made
 	gateway    bool // a proxy answered for a server that it could not reach
 	crash      bool // the server or its runner died with the request in hand
+	crowded    bool // the calls on the server did not fit its memory together
 	missing    bool // the model is not there, so waiting will not help
 	elsewhere  bool // a sound request that another endpoint may be able to serve
 	retryAfter time.Duration
@@ -60,6 +61,7 @@ const (
 	classTooLong
 	classUnsupported
 	classBusy
+	classCrowded
 	classMissing
 	classCannotLoad
 	classOutput
@@ -172,7 +174,7 @@ func neverSent(err error) bool {
 }
 
 func (f *fault) classAs(e *serverError, cfg *settings, model string) (remedy string) {
-	switch e.class(cfg.clues) {
+	switch class := e.class(cfg.clues); class {
 	case classEndpoint:
 		f.gateway = e.status >= http.StatusBadGateway && e.status <= http.StatusGatewayTimeout
 	case classCrash:
@@ -186,8 +188,8 @@ func (f *fault) classAs(e *serverError, cfg *settings, model string) (remedy str
 		return "; " + shortenRemedy
 	case classOutput:
 		f.outcome, f.is = OutcomeBadOutput, ErrBadOutput
-	case classBusy:
-		f.outcome, f.is = OutcomeBusy, ErrUnavailable
+	case classBusy, classCrowded:
+		f.outcome, f.is, f.crowded = OutcomeBusy, ErrUnavailable, class == classCrowded
 		f.retryAfter = min(max(e.retryAfter, time.Second), time.Minute)
 	case classMissing:
 		f.outcome, f.is, f.missing = OutcomeNoModel, ErrNoModel, true

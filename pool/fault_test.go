@@ -229,6 +229,45 @@ func TestRetryAfterIsHonoured(t *testing.T) {
 	})
 }
 
+func TestCallsThatOverfillASharedContextRunOneAtATime(t *testing.T) {
+	fleet{{Kind: "llamacpp", Slots: 4, Delay: 500 * ms}}.run(t, func(t *testing.T, r *rig) {
+		r.servers[0].Change(func(c *fakemodel.Config) {
+			c.Reply = func(fakemodel.Call) fakemodel.Reply {
+				time.Sleep(10 * ms)
+				crowded := r.servers[0].Stats().Active > 1
+				return fakemodel.Reply{Content: "Hello", Error: map[bool]string{true: "Context size has been exceeded."}[crowded]}
+			}
+		})
+		r.drive(8, 4, hello)
+		time.Sleep(time.Minute)
+		r.servers[0].Change(func(c *fakemodel.Config) { c.Reply = nil })
+		r.wantEverySlotLent(fleet{{Slots: 4}})
+	})
+}
+
+func TestAServerTooBusyForHealthChecksStaysInService(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		server := fakemodel.New(fakemodel.Config{Delay: 20 * time.Second})
+		saturated := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Method == http.MethodGet && server.Stats().Requests > 0 {
+				<-r.Context().Done()
+			}
+			server.ServeHTTP(w, r)
+		})
+		p, err := pool.New(pool.Config{
+			Endpoints: []pool.Endpoint{{URL: "http://a", Kind: pool.Ollama, Worker: "small"}}, Transport: fakemodel.Network{"a": saturated},
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer p.Close()
+		r := &rig{Pool: p, t: t}
+		r.drive(10, 3, hello)
+		time.Sleep(15 * time.Second)
+		same(t, "healthy when idle and still silent", r.endpoint(0).Healthy, false)
+	})
+}
+
 func TestPatience(t *testing.T) {
 	fleet{{}}.run(t, func(t *testing.T, r *rig) {
 		r.servers[0].SetFault(fakemodel.Down)

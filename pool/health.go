@@ -14,6 +14,10 @@ const (
 	checkUp      = 2 * time.Second
 	checkDown    = 500 * time.Millisecond
 	hostedFactor = 10 // a hosted API is asked that much less often
+
+	// So many checks in a row must time out. A machine that is generating may have no time for them.
+	idleMisses = 3
+	busyMisses = 20
 )
 
 // A report is what one health check found.
@@ -129,8 +133,8 @@ func (p *Pool) noteMiss(e *endpoint, err error, now time.Time) {
 	e.lastError = explain(e.cfg, "", err).cause
 	if errors.Is(err, context.DeadlineExceeded) {
 		e.lastError = fmt.Sprintf("no answer to a health check in %v", checkTimeout)
-		if e.healthy && e.misses < 3 {
-			return // a machine that is busy generating may be slow to answer
+		if e.healthy && (e.misses < idleMisses || e.inFlight > 0 && e.misses < busyMisses) {
+			return
 		}
 	}
 	p.setHealth(e, false, now)

@@ -17,7 +17,7 @@ var llamaCppTraits = traits{
 	clues: []clue{
 		{"exceed_context_size_error", classTooLong},
 		{"too large to process", classTooLong},
-		{"context size has been exceeded", classBusy}, // the slots' shared pool, not this prompt
+		{"context size has been exceeded", classCrowded}, // the slots' shared pool, not this prompt
 		{"unavailable_error", classBusy},
 		{"failed to parse input at pos", classOutput},
 		{"not_supported_error", classUnsupported},

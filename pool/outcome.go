@@ -5,7 +5,8 @@ import (
 )
 
 const (
-	barTime = 10 * time.Second // how long a model that could not be served is left alone
+	barTime    = 10 * time.Second // how long a model that could not be served is left alone
+	singleTime = time.Minute      // how long a crowded server gets one call at a time
 	// A caller that leaves after this much more silence than was expected has told us something.
 	tellingSilence = time.Second
 )
@@ -54,7 +55,7 @@ func (p *Pool) noteSuccess(l *lease, r result, now time.Time) {
 	if r.report != nil {
 		e.noteLoad(l, r.report, now)
 	}
-	d.unlisted = false
+	d.unlisted, e.misses = false, 0
 	d.speed.learn(r.timing, l.toRead, r.late)
 	d.speed.measuredAt = p.sched.lent
 	p.record(d, nil, now)
@@ -85,6 +86,9 @@ func (p *Pool) noteFault(l *lease, r result, now time.Time) {
 		return
 	case OutcomeBusy:
 		e.busyUntil = now.Add(f.retryAfter)
+		if f.crowded {
+			e.singleUntil = now.Add(singleTime)
+		}
 	case OutcomeNoModel:
 		d.bar, d.barUntil = f, now.Add(barTime)
 	case OutcomeDenied:
