@@ -18,6 +18,7 @@ type parser struct {
 	pos     int
 	depth   int  // brackets left open
 	begun   bool // enough was read to tell JSON from brackets in prose
+	quote   int  // where the last string opened
 	repairs notes
 	doubt   string
 	fault   string
@@ -40,12 +41,15 @@ func (p *parser) fail(wanted string) *tree.Value {
 	return nil
 }
 
-// blank skips whitespace and comments.
-func (p *parser) blank() {
+// blank skips whitespace and comments. Where a value is due, #fff is a value that lacks its quotes.
+func (p *parser) blank(valueDue bool) {
 	for {
 		p.pos = len(p.text) - len(strings.TrimLeftFunc(p.rest(), unicode.IsSpace))
 		var after string
 		switch rest := p.rest(); {
+		case valueDue && len(rest) > 1 && rest[0] == '#' && rest[1] > ' ',
+			strings.HasPrefix(p.text[p.pos-1:], "://"):
+			return
 		case strings.HasPrefix(rest, "/*"):
 			_, after, _ = strings.Cut(rest[2:], "*/")
 		case strings.HasPrefix(rest, "//"), strings.HasPrefix(rest, "#"):
@@ -83,13 +87,13 @@ func (p *parser) container(v *tree.Value, closer byte, element func(*tree.Value)
 	}
 	p.pos++
 	p.depth++
-	for p.blank(); !p.take(closer); {
+	for p.blank(v.Kind == tree.Array); !p.take(closer); {
 		if !element(v) {
 			return nil
 		}
-		p.blank()
+		p.blank(false)
 		comma := p.take(',')
-		p.blank()
+		p.blank(v.Kind == tree.Array)
 		closes := strings.HasPrefix(p.rest(), string(closer))
 		if comma && closes {
 			p.repairs.add("trailing comma")
@@ -113,12 +117,12 @@ func (p *parser) member(object *tree.Value) bool {
 	if key == nil {
 		return false
 	}
-	if p.blank(); !p.take(':') {
+	if p.blank(false); !p.take(':') {
 		p.fail("a colon")
 		return false
 	}
 	p.begun = true
-	p.blank()
+	p.blank(true)
 	value := p.value(false)
 	switch earlier := object.Get(key.Text); {
 	case value == nil:
@@ -196,6 +200,7 @@ func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
 func (p *parser) quoted() *tree.Value {
 	quote := p.text[p.pos]
+	p.quote = p.pos
 	if quote == '\'' {
 		p.repairs.add("single quotes")
 	}

@@ -157,8 +157,11 @@ func (j *judge) unwrap(v *tree.Value, repairs notes, depth int) (fits bool) {
 		case v.Kind == tree.Array, v.Keys[i] == "function", v.Keys[i] == "tool_calls":
 			fits = j.unwrap(inner, repairs, depth-1) || fits
 		case v.Keys[i] == "properties", v.Keys[i] == "arguments", v.Keys[i] == "parameters":
-			fits = j.value(inner, repairs, depth-1) || fits
-			if declares(j.schema, v.Keys[i]) {
+			own := declares(j.schema, v.Keys[i])
+			if own && !slices.ContainsFunc(inner.Keys, func(key string) bool { return declares(j.schema, key) }) {
+				continue // an open form would take the field's content for the whole
+			}
+			if fits = j.value(inner, repairs, depth-1) || fits; own {
 				j.fault = outerFault // no wrapper after all, but a field of the form
 			}
 		}

@@ -73,6 +73,15 @@ func TestParse(t *testing.T) {
 		{"odd quote", booking, `{"room":"5" wide","seats":8}`, reply.Invalid},
 		{"part of a malformed object", booking, `{"a": oops, "b": ` + oak + `}`, reply.Invalid},
 		{"part of another object", booking, `{"result":` + oak + `}`, reply.Invalid},
+		{"items that look like comments", booking, "{\"room\":\"\",\"seats\":8,\"days\":[1,\n#2\n]}", reply.Invalid},
+		{"comments in a list", integers, "[ # first\n1 #one\n]", `[1]`},
+		{"a link in braces", booking, oak + " See {https://example.invalid}", oak},
+		{"malformed first key", loose, `{first name: "Bo", address: {}}`, reply.Invalid},
+		{"malformed first item", `{"type":"array"}`, `[[x, 1], [2, 3]]`, reply.Invalid},
+		{"closed too early", booking, oak + `, "fee": 3}`, reply.Invalid},
+		{"tag in a sound string of a malformed object", booking, `{"a":"</think>","b":oops,"c":` + oak + `}`, reply.Invalid},
+		{"field named like a wrapper", `{"properties":{"n":{"type":"integer"},"parameters":{}}}`, `{"n":"x","parameters":{"a":1}}`, reply.Invalid},
+		{"draft in a channel", booking, `<|channel>thought {"room":"Elm","seats":1}<channel|>` + oak, oak},
 		{"huge exponent", booking, `{"room":"Oak","seats":1e999999999}`, reply.Invalid},
 
 		{"number in a string", booking, `{"room":"Oak","seats":"8"}`, oak},
@@ -152,7 +161,7 @@ func TestParseNamesItsRepairs(t *testing.T) {
 	}
 }
 
-var runaways = []string{"{", "[", `{"a":`, `{"a":1}`, "{/*", "[/*\n", "{a b ", `{"a" x `, "\"\n", `{"</think>" x}`, "<think", "[{", "'\n", "1,", `{"a":x "\"`}
+var runaways = []string{"{", "[", `{"a":`, `{"a":1}`, "{/*", "[/*\n", "{a b ", `{"a" x `, "\"\n", `{"</think>" x}`, "<think", "[{", "'\n", "1,", `{"a":x "\"`, "{a b:}", `{},"a":1}`}
 
 func TestRunawayRepliesAreRefused(t *testing.T) {
 	for _, raw := range []string{booking, `{"type":["array","string"],"items":{"type":"null"},"minItems":1,"minLength":9}`} {

@@ -1,6 +1,7 @@
 package reply
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -32,6 +33,8 @@ var reasoningTags = [][2]string{
 	{"<reasoning>", "</reasoning>"},
 	{"[think]", "[/think]"},
 	{"<|begin_of_thought|>", "<|end_of_thought|>"},
+	{"<|channel>thought", "<channel|>"},
+	{"<|channel|>analysis", "<|channel|>final"},
 }
 
 const (
@@ -111,6 +114,9 @@ func (s *scanner) afterReasoning(pos int) int {
 	return pos
 }
 
+// furtherMember matches what follows an object that was closed too early.
+var furtherMember = regexp.MustCompile(`^\s*,\s*["'][^"'\n]+["']\s*:`)
+
 func (s *scanner) container(start int) int {
 	if strings.HasPrefix(s.text[start+1:], "#") {
 		return start + 1 // {#41} is prose, not an object that opens with a comment
@@ -118,24 +124,37 @@ func (s *scanner) container(start int) int {
 	p := parser{text: s.text, pos: start}
 	value := p.value(false)
 	switch {
+	case value != nil && furtherMember.MatchString(p.rest()):
+		p.fail("nothing after the closing bracket")
+		p.depth, p.quote = 1, p.pos
 	case value != nil:
 		s.containers = append(s.containers, candidate{value, start, p.pos, p.repairs, p.doubt, ""})
 		return p.pos
 	case p.pos == len(s.text):
 		s.open = true
 		return p.pos
-	case !p.begun && p.depth < tree.MaxDepth:
+	case !p.begun && p.depth < tree.MaxDepth && !separatorFollows(p.rest(), s.text[start]):
 		return p.pos
 	}
-	// A draft that breaks off inside reasoning can swallow the closing tag in one of its strings.
-	for pos := p.pos - 1; pos > start; pos-- {
-		if tagAt(s.text[pos:], closing) > 0 {
-			return pos
+	// A draft that breaks off inside reasoning can swallow the closing tag in its last string.
+	// That string then ends at a quote of the answer, and the fault comes right after it.
+	if last := s.text[p.pos-1]; p.quote > 0 && (last == '"' || last == '\'') {
+		for pos := p.pos - 1; pos > p.quote; pos-- {
+			if tagAt(s.text[pos:], closing) > 0 {
+				return pos
+			}
 		}
 	}
 	end := s.skipBroken(p.pos, p.depth)
 	s.containers = append(s.containers, candidate{start: start, end: end, doubt: p.doubt, fault: p.fault})
 	return end
+}
+
+// separatorFollows tells a value whose first element is malformed from a bracket in prose.
+func separatorFollows(rest string, bracket byte) bool {
+	const longestElement = 60
+	i := strings.IndexAny(rest[:min(len(rest), longestElement)], ":,{}[]\n")
+	return i >= 0 && (rest[i] == ':' || rest[i] == ',' && bracket == '[')
 }
 
 // skipBroken finds the end of a malformed value, so that no part of it is taken for the answer.
