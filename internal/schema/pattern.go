@@ -16,18 +16,18 @@ const patternTimeout = time.Second
 // ecmaSpace is what \s means in ECMA 262. Go's has only the ASCII part.
 const ecmaSpace = `\t-\r \x{a0}\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}\x{feff}`
 
-// propertyNames shortens Unicode properties to the form that both engines know.
-var propertyNames = strings.NewReplacer("{Script=", "{", "{sc=", "{", "{General_Category=", "{", "{gc=", "{")
+// respell brings Unicode properties, and Python's named groups, to the form that both engines know.
+var respell = strings.NewReplacer("(?P<", "(?<", "{Script=", "{", "{sc=", "{", "{General_Category=", "{", "{gc=", "{")
 
 // compilePattern reads an ECMA 262 pattern. Go's linear-time engine runs those it can express, and
 // a backtracking one with a time limit runs the rest: lookaround, backreferences and large counts.
 func (m *meter) compilePattern(pattern string) (jsonschema.Regexp, error) {
-	if translated, ok := toRE2(propertyNames.Replace(pattern)); ok {
+	if translated, ok := toRE2(respell.Replace(pattern)); ok {
 		if re, err := regexp.Compile(translated); err == nil {
 			return &linearPattern{re, pattern}, nil
 		}
 	}
-	re, err := regexp2.Compile(propertyNames.Replace(pattern), regexp2.ECMAScript|regexp2.Unicode)
+	re, err := regexp2.Compile(respell.Replace(pattern), regexp2.ECMAScript|regexp2.Unicode)
 	if err != nil {
 		return nil, err
 	}

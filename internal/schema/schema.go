@@ -54,7 +54,7 @@ func Compile(raw json.RawMessage) (*Schema, error) {
 	if document.Kind != tree.Object && document.Kind != tree.Bool {
 		return nil, errors.New(`the schema must be a JSON object, such as {"type":"string"}`)
 	}
-	if countObjects(document) > maxSubschemas {
+	if countParts(document) > maxSubschemas {
 		return nil, fmt.Errorf("the schema has more than %d parts: remove what is not needed", maxSubschemas)
 	}
 	s := &Schema{raw: raw, source: map[node]*tree.Value{}}
@@ -70,12 +70,13 @@ func Compile(raw json.RawMessage) (*Schema, error) {
 	return s, nil
 }
 
-func countObjects(v *tree.Value) (n int) {
-	if v.Kind == tree.Object {
+// countParts counts what may be a subschema. The compiler's time grows with the square of those.
+func countParts(v *tree.Value) (n int) {
+	if v.Kind == tree.Object || v.Kind == tree.Bool {
 		n++
 	}
 	for _, item := range v.Items {
-		n += countObjects(item)
+		n += countParts(item)
 	}
 	return n
 }

@@ -45,10 +45,28 @@ func TestCompileRefuses(t *testing.T) {
 		{`{"maximum":1e99999}`, "exponent"},
 		{`{"const":1,"minimum":0,"exclusiveMinimum":true}`, "exclusiveMinimum"}, // no draft reads both
 		{strings.Repeat(`{"items":`, 200) + "{}" + strings.Repeat("}", 200), "deep"},
+		{`{"allOf":[true` + strings.Repeat(",true", 20_000) + `]}`, "parts"},
 		{`{"title":"` + strings.Repeat("x", 1<<20) + `"}`, "limit"},
 	} {
 		if _, err := schema.Compile([]byte(c.schema)); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("Compile(%.80s) = %v, want an error with %q", c.schema, err, c.want)
+		}
+	}
+}
+
+func TestSchemasAsSDKsWriteThem(t *testing.T) {
+	for _, c := range []struct{ schema, fits, unfit string }{
+		{`{"type":"integer, string"}`, `"a"`, `1.5`},
+		{`{"type":"ARRAY","items":{"type":["STRING","string"]}}`, `["a"]`, `[1]`},
+		{`{"$defs":null,"required":null,"properties":{"a":{"enum":null,"const":null}}}`, `{"a":null}`, `{"a":1}`},
+		{`{"required":["a","a"]}`, `{"a":1}`, `{}`},
+		{`{"pattern":"^(?P<year>\\d{4})(?=-)"}`, `"2020-"`, `"2020"`},
+	} {
+		s, err := schema.Compile([]byte(c.schema))
+		if err != nil {
+			t.Errorf("Compile(%s) = %v", c.schema, err)
+		} else if s.Validate([]byte(c.fits)) != nil || s.Validate([]byte(c.unfit)) == nil {
+			t.Errorf("%s should take %s and refuse %s", c.schema, c.fits, c.unfit)
 		}
 	}
 }

@@ -19,8 +19,9 @@ var (
 )
 
 // tidied copies a schema without the slips that generators and authors commonly make, none of which
-// bears on what fits: malformed annotations, a dialect named midway, and ids that no reference uses.
-// It also reads draft 3's `required: true`. Every subschema stays at its pointer.
+// bears on what fits: malformed annotations, a dialect named midway, ids that no reference uses,
+// unset keywords written as null, and repeated names. It also reads draft 3's `required: true`, and
+// types as some SDKs spell them. Every subschema stays at its pointer.
 func tidied(document *tree.Value) *tree.Value {
 	t := tidier{
 		drop:         []string{"title", "description", "examples", "$comment", "$schema"},
@@ -56,6 +57,11 @@ func (t tidier) schema(v *tree.Value) *tree.Value {
 	for i, key := range v.Keys {
 		switch item := v.Items[i]; {
 		case slices.Contains(t.drop, key), t.liftRequired && key == "required" && item.Kind == tree.Bool:
+		case item.Kind == tree.Null && key != "const" && key != "default":
+		case key == "type":
+			out.Set(key, tidyTypes(item))
+		case key == "required" && texts(item) != nil:
+			out.Set(key, stringList(unique(texts(item))))
 		case slices.Contains(holdsSchemas, key):
 			out.Set(key, t.schema(item))
 		case slices.Contains(namesSchemas, key):
@@ -65,14 +71,38 @@ func (t tidier) schema(v *tree.Value) *tree.Value {
 		}
 	}
 	if lifted := markedRequired(v.Get("properties")); t.liftRequired && lifted != nil {
-		if listed := out.Get("required"); listed != nil {
-			for _, name := range listed.Items {
-				lifted = append(lifted, name.Text)
-			}
-		}
-		out.Set("required", stringList(unique(lifted)))
+		out.Set("required", stringList(unique(append(lifted, texts(out.Get("required"))...))))
 	}
 	return out
+}
+
+// tidyTypes reads Gemini's "STRING", and the "integer, string" that Ollama's Python package makes of a union.
+func tidyTypes(v *tree.Value) *tree.Value {
+	names := texts(v)
+	if v.Kind == tree.String {
+		names = strings.Split(v.Text, ",")
+	}
+	if names == nil {
+		return v
+	}
+	for i, name := range names {
+		names[i] = strings.ToLower(strings.TrimSpace(name))
+	}
+	return stringList(unique(names))
+}
+
+// texts returns the strings of a list that holds nothing else, or nil.
+func texts(list *tree.Value) (all []string) {
+	if list == nil || list.Kind != tree.Array {
+		return nil
+	}
+	for _, item := range list.Items {
+		if item.Kind != tree.String {
+			return nil
+		}
+		all = append(all, item.Text)
+	}
+	return all
 }
 
 // each tidies the items of a list or the members of a map.
