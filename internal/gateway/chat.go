@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"sync"
 	"time"
@@ -17,6 +18,7 @@ type call struct {
 	user   string
 	stream bool
 	unload bool // the client wants the model unloaded afterwards
+	openAI bool // the client expects the model to read its schema's descriptions
 }
 
 // An outcome is the end of a call that succeeded.
@@ -35,6 +37,7 @@ type responder interface {
 	delta(pool.Delta) error // an empty one keeps a stream alive
 	finish(*outcome)
 	fail(*failure)
+	begun() bool
 }
 
 // answer takes a call to its reply. A call that could not be read comes with the error that says why.
@@ -48,6 +51,14 @@ func (g *gateway) answer(w http.ResponseWriter, r *http.Request, c *call, err er
 	}
 	if err == nil {
 		o, err = g.run(r.Context(), c, out)
+	}
+	if errors.Is(err, pool.ErrBadRequest) && c.Context > 0 && !out.begun() {
+		// Many clients send a large num_ctx with every prompt. With no window that large, a smaller
+		// one serves, since a prompt that does not fit it is refused and never clipped.
+		if m, _ := g.findModel(r.Context(), c.model); m.Context < c.Context {
+			c.Context = 0
+			o, err = g.run(r.Context(), c, out)
+		}
 	}
 	if err != nil {
 		out.fail(g.failure(r, err))

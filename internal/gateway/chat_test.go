@@ -60,6 +60,15 @@ func TestSettingsCrossDialects(t *testing.T) {
 
 		r.ok(r.post(completions, `{"model":"small","stop":null,"seed":null,"response_format":null,"n":1,`+hello+`}`))
 		r.expect(r.sent(), "options.temperature", "", "options.seed", "", "options.stop", "")
+
+		r.ok(r.post(completions, `{"model":"Worker","repetition_penalty":1.2,"reasoning":{"effort":"none"},`+hello+`}`))
+		r.expect(r.sent(), "options.repeat_penalty", "1.2", "think", "false")
+	})
+	within(t, "a window larger than any", "geniex", func(r *rig) {
+		const request = `{"model":"small","options":{"num_ctx":100000},"prompt":"%s"}`
+		r.ok(r.post(generate, fmt.Sprintf(request, "Hello")))
+		r.expect(r.sent(), "nctx", "4096")
+		r.refused(r.post(generate, fmt.Sprintf(request, strings.Repeat("word ", 9000))), http.StatusBadRequest, "shorten")
 	})
 	within(t, "Ollama to llama-server", "llamacpp", func(r *rig) {
 		r.ok(r.post(generate, `{"model":"small","system":"Be brief","prompt":"Hello","keep_alive":"5m","options":{"top_k":40.0,"seed":-1,"stop":["x"]}}`))
@@ -138,13 +147,14 @@ func TestRefusals(t *testing.T) {
 			{completions, hello + `,"response_format":{"type":"json_schema"}`, "schema is required"},
 			{chat, hello + `,"format":{"type":"text"}`, "schema is not valid"},
 			{chat, hello + `,"format":"yaml"`, "format must be"},
-			{chat, hello + `,"options":{"num_ctx":100000}`, "100000"},
+			{completions, hello + `,"json_schema":{}`, "inside response_format"},
 			{chat, hello + `,`, "not valid JSON"},
 			{generate, `"prompt":"a","context":[1]`, "/api/chat"},
 			{generate, `"prompt":"a","template":"{{.Prompt}}"`, "raw"},
 		} {
 			r.refused(r.post(c.path, `{"model":"small",`+c.fields+`}`), http.StatusBadRequest, c.words)
 		}
+		r.refused(r.post("/v1/responses", `{}`), http.StatusNotFound, completions)
 		r.refused(r.post(chat, `{`+hello+`}`), http.StatusBadRequest, "model is required")
 		r.refused(r.post(chat, `{"model":"huge",`+hello+`}`), http.StatusNotFound, "huge")
 		r.refused(r.post(chat, strings.Repeat(" ", 2<<20)), http.StatusRequestEntityTooLarge, "limit")

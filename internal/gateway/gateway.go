@@ -50,6 +50,11 @@ func Register(mux *http.ServeMux, c Config) {
 	mux.HandleFunc("POST /v1/embeddings", g.plain(openAIError, g.openAIEmbed))
 	mux.HandleFunc("GET /v1/models", g.plain(openAIError, g.openAIModels))
 	mux.HandleFunc("GET /v1/models/{name...}", g.plain(openAIError, g.openAIModel))
+	for _, route := range []string{"POST /v1/responses", "POST /v1/completions"} {
+		mux.HandleFunc(route, g.plain(openAIError, func(r *http.Request) (any, error) {
+			return nil, refuse(http.StatusNotFound, "not_supported", "tandem does not serve %s: set the client to use /v1/chat/completions", r.URL.Path)
+		}))
+	}
 
 	mux.HandleFunc("POST /api/chat", g.ollamaChat)
 	mux.HandleFunc("POST /api/generate", g.ollamaGenerate)
@@ -136,8 +141,8 @@ func jsonType(t reflect.Type) string {
 // taskModel is the model that runs a task.
 const taskModel = "tandem"
 
-// baseName drops the tag that Ollama clients may add to any name.
-func baseName(model string) string { return strings.TrimSuffix(model, ":latest") }
+// baseName is a name as Ollama compares it: in any case, and with or without the default tag.
+func baseName(model string) string { return strings.TrimSuffix(strings.ToLower(model), ":latest") }
 
 // target reads a model's name as a tier or a real model.
 func (g *gateway) target(r *http.Request, model, user string) (pool.Target, error) {

@@ -57,7 +57,7 @@ func narrowest(a, b int) int { return cmp.Or(min(a, b), a, b) }
 func (g *gateway) findModel(ctx context.Context, name string) (pool.Model, error) {
 	var names []string
 	for _, m := range g.models(ctx) {
-		if strings.EqualFold(baseName(m.Name), baseName(name)) {
+		if baseName(m.Name) == baseName(name) {
 			return m, nil
 		}
 		names = append(names, m.Name)

@@ -32,8 +32,13 @@ type openAIRequest struct {
 	ToolChoice        json.RawMessage `json:"tool_choice"`
 	ParallelToolCalls *bool           `json:"parallel_tool_calls"`
 
-	// Thinking, as OpenAI, llama-server and GenieX each ask for it.
+	RepetitionPenalty *float64 `json:"repetition_penalty"` // GenieX's name for repeat_penalty
+
+	// Thinking, as OpenAI, Ollama, llama-server and GenieX each ask for it.
 	ReasoningEffort any `json:"reasoning_effort"`
+	Reasoning       struct {
+		Effort any `json:"effort"`
+	} `json:"reasoning"`
 	TemplateOptions struct {
 		EnableThinking any `json:"enable_thinking"`
 	} `json:"chat_template_kwargs"`
@@ -45,6 +50,7 @@ type openAIRequest struct {
 	Modalities       []string          `json:"modalities"`
 	WebSearchOptions json.RawMessage   `json:"web_search_options"`
 	Grammar          string            `json:"grammar"`
+	JSONSchema       json.RawMessage   `json:"json_schema"`
 }
 
 type openAIMessage struct {
@@ -66,7 +72,7 @@ type responseFormat struct {
 
 func (g *gateway) openAIChat(w http.ResponseWriter, r *http.Request) {
 	var request openAIRequest
-	var c call
+	c := call{openAI: true}
 	err := decode(r, &request)
 	c.model, c.user, c.stream = request.Model, request.User, request.Stream
 	if err == nil {
@@ -85,10 +91,11 @@ func (in *openAIRequest) read(r *pool.Request) (err error) {
 			return err
 		}
 	}
+	in.RepeatPenalty = cmp.Or(in.RepeatPenalty, in.RepetitionPenalty)
 	in.apply(r)
 	r.MaxTokens = max(0, int(cmp.Or(in.MaxCompletionTokens, in.MaxTokens))) // -1 is llama-server's "no cap"
 	think := in.ReasoningEffort
-	for _, other := range []any{in.TemplateOptions.EnableThinking, in.EnableThink} {
+	for _, other := range []any{in.Reasoning.Effort, in.TemplateOptions.EnableThinking, in.EnableThink} {
 		if think == nil {
 			think = other
 		}
@@ -113,6 +120,8 @@ func (in *openAIRequest) refuseUnsupported() error {
 		return invalid("web_search_options", "is not supported")
 	case in.Grammar != "":
 		return invalid("grammar", "is not supported: send a JSON Schema as response_format")
+	case given(in.JSONSchema):
+		return invalid("json_schema", "belongs inside response_format")
 	}
 	return nil
 }

@@ -34,6 +34,8 @@ type stream struct {
 	err     error // the first failed write
 }
 
+func (s *stream) begun() bool { return s.started }
+
 func (s *stream) send(contentType string, piece []byte) error {
 	if s.err != nil {
 		return s.err

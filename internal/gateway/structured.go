@@ -6,9 +6,11 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"strings"
 
 	"tandem/internal/reply"
 	"tandem/internal/schema"
+	"tandem/internal/schema/tree"
 	"tandem/pool"
 )
 
@@ -35,17 +37,22 @@ func (g *gateway) structured(ctx context.Context, c *call) (outcome, error) {
 	if err != nil {
 		return outcome{}, err
 	}
+	asked := c.Request
+	if c.openAI {
+		asked.Messages = withMeanings(asked.Messages, s)
+	}
 	var spent pool.Usage
 	var last pool.Reply
 	var fault error
-	request := c.Request
+	request := asked
+	asked.Schema = s.Raw() // where asking for any object has failed, a retry spells it out
 	for range maxAttempts {
 		got, err := g.Pool.Chat(ctx, request)
 		if errors.Is(err, pool.ErrTooLong) && fault != nil {
 			break // the correction does not fit the window, which is not the client's doing
 		}
 		if errors.Is(err, pool.ErrBadOutput) {
-			fault, request = err, corrected(c.Request, "", err)
+			fault, request = err, corrected(asked, "", err)
 			continue
 		}
 		if err != nil {
@@ -55,12 +62,44 @@ func (g *gateway) structured(ctx context.Context, c *call) (outcome, error) {
 		if fault = conform(&got, s, c.MaxTokens); fault == nil {
 			return outcome{Reply: got}, nil
 		}
-		spent, last, request = got.Usage, got, corrected(c.Request, got.Content, fault)
+		spent, last, request = got.Usage, got, corrected(asked, got.Content, fault)
 	}
 	f := refuse(http.StatusBadGateway, "bad_reply",
 		"the model gave no reply that fits the schema (%v); try a larger model or a simpler schema. Its last reply began %.300q", fault, last.Content)
 	f.final = true
 	return outcome{}, f
+}
+
+// withMeanings adds a schema's descriptions to the system message, since a grammar has none.
+func withMeanings(messages []pool.Message, s *schema.Schema) []pool.Message {
+	const mostBytes = 2000 // the window is the client's
+	var lines strings.Builder
+	var describe func(name string, v *tree.Value)
+	describe = func(name string, v *tree.Value) {
+		if d := v.Get("description"); d != nil && d.Kind == tree.String && lines.Len()+len(name)+len(d.Text) <= mostBytes {
+			lines.WriteString("\n- " + name + ": " + d.Text)
+		}
+		for i, item := range v.Items {
+			if v.Kind == tree.Array || !slices.Contains([]string{"properties", "$defs", "definitions"}, v.Keys[i]) {
+				describe(name, item)
+				continue
+			}
+			for j, key := range item.Keys {
+				describe(key, item.Items[j])
+			}
+		}
+	}
+	if root, err := tree.Parse(s.Raw()); err == nil {
+		describe("the whole reply", root)
+	}
+	if lines.Len() == 0 {
+		return messages
+	}
+	system := pool.Message{Role: "system", Content: "Reply in JSON. What its parts mean:" + lines.String()}
+	if messages[0].Role == "system" {
+		system.Content, messages = messages[0].Content+"\n\n"+system.Content, messages[1:]
+	}
+	return append([]pool.Message{system}, messages...)
 }
 
 // conform reduces a reply's content to the value in it, or says why it holds none.
@@ -78,7 +117,9 @@ func conform(r *pool.Reply, s *schema.Schema, clientCap int) error {
 	if len(repairs) > 0 || !json.Valid([]byte(r.Content)) {
 		r.Content = string(value)
 	}
-	r.Finish = "stop" // at most whitespace was cut
+	if r.Finish == "length" {
+		r.Finish = "stop" // at most whitespace was cut
+	}
 	return nil
 }
 

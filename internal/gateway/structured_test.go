@@ -45,6 +45,22 @@ func TestStructuredReplies(t *testing.T) {
 		r.script(fakemodel.Reply{Content: "no"}, fakemodel.Reply{Content: `{"a": 1.50}`})
 		r.ok(r.post(chat, `{"model":"small","stream":false,"format":"json",`+hello+`}`), "message.content", `{"a": 1.50}`, "eval_count", "3")
 	})
+	within(t, "an OpenAI client's descriptions reach the model", "ollama", func(r *rig) {
+		const described = `{"$defs":{"Sum":{"properties":{"description":{"description":"in cents"}}}},"$ref":"#/$defs/Sum"}`
+		r.script(fakemodel.Reply{Content: `{}`})
+		r.ok(r.post(completions, `{"model":"small","response_format":{"type":"json_schema","json_schema":{"schema":`+described+`}},
+			"messages":[{"role":"system","content":"Be brief"},{"role":"user","content":"Hello"}]}`))
+		r.expect(r.sent(), "messages.#", "2", "messages.0.content", "Be brief\n\nReply in JSON. What its parts mean:\n- description: in cents")
+		r.ok(r.post(chat, `{"model":"small","format":`+described+`,`+hello+`}`))
+		r.expect(r.sent(), "messages.#.content", `["Hello"]`)
+	})
+	within(t, "a retry for any object quotes a schema, and no finish reason is made up", "geniex", func(r *rig) {
+		r.script(fakemodel.Reply{Content: "no"}, fakemodel.Reply{Content: `{}`, Finish: "content_filter"})
+		r.ok(r.post(completions, `{"model":"small","response_format":{"type":"json_object"},`+hello+`}`), "choices.0.finish_reason", "content_filter")
+		if system := r.sent().Get("messages.0.content").Str; !strings.Contains(system, `{"type":"object"}`) {
+			r.Errorf("the retry said %q", system)
+		}
+	})
 	within(t, "attempts are bounded", "geniex", func(r *rig) {
 		r.script(fakemodel.Reply{Content: `{"why":"w"}`})
 		got := r.post(completions, request+`}`)

@@ -84,6 +84,9 @@ func (c *call) task() (harness.Task, error) {
 		if i > asked && m.Role == "assistant" && m.Content != "" {
 			return task, invalid("messages", "must not end with an assistant turn: the model tandem cannot continue one")
 		}
+		if m.Role == "assistant" {
+			m.Content = withoutVerdict(m.Content)
+		}
 		if i != asked && m.Content != "" {
 			task.History = append(task.History, harness.Turn{Role: m.Role, Content: m.Content})
 		}
@@ -124,8 +127,20 @@ func answerWords(result *harness.Result) string {
 	return strings.Join(append(paragraphs, verdictLine(result)), "\n\n")
 }
 
+const verdictLabel = "Verdict: "
+
+// withoutVerdict takes our own last line off an earlier reply. A model that saw it would write one too.
+func withoutVerdict(words string) string {
+	for _, verdict := range []harness.Verdict{harness.Verified, harness.Unverified, harness.Rejected} {
+		if i := strings.LastIndex(words, "\n\n"+verdictLabel+string(verdict)); i >= 0 && !strings.Contains(strings.TrimSpace(words[i:]), "\n") {
+			return words[:i]
+		}
+	}
+	return words
+}
+
 func verdictLine(result *harness.Result) string {
-	line := "Verdict: " + string(result.Verdict)
+	line := verdictLabel + string(result.Verdict)
 	if result.Reason != "" {
 		line += " (" + strings.Join(strings.Fields(result.Reason), " ") + ")"
 	}
@@ -145,6 +160,7 @@ var taskStatuses = map[string]int{
 	harness.CodeCancelled:    http.StatusConflict,
 	harness.CodeInternal:     http.StatusInternalServerError,
 	harness.CodeBadReply:     http.StatusBadGateway,
+	harness.CodeModelFailed:  http.StatusBadGateway,
 	harness.CodeUnavailable:  http.StatusServiceUnavailable,
 	harness.CodeMissingModel: http.StatusServiceUnavailable,
 	harness.CodeDeadline:     http.StatusGatewayTimeout,

@@ -41,7 +41,7 @@ func TestTheModelTandem(t *testing.T) {
 	within(t, "runs the last user message", "ollama", func(r *rig) {
 		task := r.gives(verified, 0)
 		request := posting(completions, `{"model":"tandem","user":"ann","messages":[{"role":"developer","content":"s"},
-			{"role":"user","content":"u"},{"role":"assistant","content":"a"},{"role":"user","content":"now"}]}`)
+			{"role":"user","content":"u"},{"role":"assistant","content":"a\n\nVerdict: verified (why)"},{"role":"user","content":"now"}]}`)
 		got := r.do(request)
 		r.ok(got, "choices.0.message.content", words, "tandem.task_id", "t1", "tandem.value.code", "AB", "usage.total_tokens", "7")
 		want := harness.Task{Input: "now", Job: "ann", History: []harness.Turn{{Role: "system", Content: "s"}, {Role: "user", Content: "u"}, {Role: "assistant", Content: "a"}}}
@@ -78,6 +78,9 @@ func TestTheModelTandem(t *testing.T) {
 		got := r.post(completions, asTask+`}`)
 		r.refused(got, http.StatusUnprocessableEntity, "How many sides?")
 		r.expect(got.Result, "error.code", "missing_value", "tandem.task_id", "t3")
+
+		r.gives(harness.Result{Status: harness.Failed, Error: &skills.Error{Code: harness.CodeModelFailed, Message: "it crashed"}}, 0)
+		r.refused(r.post(chat, asTask+`}`), http.StatusBadGateway, "it crashed")
 
 		r.gives(harness.Result{TaskID: "t4", Status: harness.Queued}, 0)
 		r.refused(r.post(chat, asTask+`}`), http.StatusServiceUnavailable, "tandem tasks show t4")
