@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"sync"
+	"time"
 
 	"tandem/internal/jsonobj"
 	"tandem/pool"
@@ -18,7 +19,11 @@ type cacheKey [sha256.Size]byte
 type cachedReply struct {
 	key   cacheKey
 	reply pool.Reply
+	at    time.Time
 }
+
+// stale is true of an old reply whose model has no digest, as the name may have other weights by now.
+func (c cachedReply) stale() bool { return c.reply.Digest == "" && time.Since(c.at) > time.Hour }
 
 func (c cachedReply) size() int64 {
 	return int64(entryOverhead + len(c.reply.Content) + len(c.reply.Thinking))
@@ -65,7 +70,7 @@ func (c *replyCache) chat(ctx context.Context, p *pool.Pool, req pool.Request) (
 	}
 	defer c.release(key)
 	if reply, err = p.Chat(ctx, req); err == nil {
-		c.keep(cachedReply{key, reply})
+		c.keep(cachedReply{key, reply, time.Now()})
 	}
 	return reply, false, err
 }
@@ -85,7 +90,9 @@ func tierModels(ctx context.Context, p *pool.Pool, tier pool.Tier) []string {
 func (c *replyCache) claim(key cacheKey) (reply pool.Reply, hit bool, busy <-chan struct{}) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if element, ok := c.byKey[key]; ok {
+	if element, ok := c.byKey[key]; ok && element.Value.(cachedReply).stale() {
+		c.drop(element)
+	} else if ok {
 		c.byAge.MoveToFront(element)
 		return element.Value.(cachedReply).reply, true, nil
 	}
@@ -108,8 +115,12 @@ func (c *replyCache) keep(entry cachedReply) {
 	defer c.mu.Unlock()
 	c.byKey[entry.key] = c.byAge.PushFront(entry)
 	for c.room -= entry.size(); c.room < 0; {
-		oldest := c.byAge.Remove(c.byAge.Back()).(cachedReply)
-		delete(c.byKey, oldest.key)
-		c.room += oldest.size()
+		c.drop(c.byAge.Back())
 	}
+}
+
+func (c *replyCache) drop(element *list.Element) {
+	entry := c.byAge.Remove(element).(cachedReply)
+	delete(c.byKey, entry.key)
+	c.room += entry.size()
 }

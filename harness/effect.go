@@ -46,8 +46,8 @@ func (r *run) propose(ctx context.Context, skill skills.Skill, p proposal) error
 }
 
 func (r *run) approveAndRun(ctx context.Context, skill skills.Skill, id string, p proposal) error {
-	approval := Approval{ID: id, Skill: skill.Name, Args: p.Args}
-	decision, err := r.decide(ctx, approval)
+	approval := Approval{ID: id, Skill: skill.Name, Args: p.Args, Doubts: p.Gaps}
+	decision, err := r.decide(ctx, approval, p.Misread)
 	switch {
 	case err != nil:
 		return fmt.Errorf("ask for approval: %w", err)
@@ -57,8 +57,11 @@ func (r *run) approveAndRun(ctx context.Context, skill skills.Skill, id string, 
 		return nil
 	case decision != Approved:
 		r.trace(Event{Kind: EventApproval, Skill: skill.Name, Text: skill.Name + " was declined"}, approval)
-		return skills.Errorf(CodeDeclined, "%s %s needs approval and did not get it, so nothing was done; approve it when asked, or list the skill under approve: in the config",
-			skill.Name, p.Args)
+		remedy := "approve it when asked, or list the skill under approve: in the config"
+		if p.Misread {
+			remedy = "approve it when asked, or reword the task (" + strings.Join(p.Gaps, "; ") + ")"
+		}
+		return skills.Errorf(CodeDeclined, "%s %s needs approval and did not get it, so nothing was done; %s", skill.Name, p.Args, remedy)
 	}
 	r.trace(Event{Kind: EventApproval, Skill: skill.Name, Text: skill.Name + " was approved"}, approval)
 	if err := ctx.Err(); err != nil {
@@ -75,9 +78,10 @@ func (r *run) approveAndRun(ctx context.Context, skill skills.Skill, id string, 
 	return r.report(p, done)
 }
 
-func (r *run) decide(ctx context.Context, a Approval) (Decision, error) {
+// decide lets approval in advance stand, unless the task may well mean something else.
+func (r *run) decide(ctx context.Context, a Approval, misread bool) (Decision, error) {
 	switch {
-	case slices.Contains(r.config.Approve, a.Skill):
+	case slices.Contains(r.config.Approve, a.Skill) && !misread:
 		return Approved, nil
 	case r.options.Approver == nil:
 		return Denied, nil

@@ -73,6 +73,17 @@ func TestAnEffectNeedsApproval(t *testing.T) {
 	wantVerdict(t, s.start(t).run(ticketTask, harness.Options{}), harness.Verified, "1", "")
 }
 
+func TestApprovalInAdvanceDoesNotCoverADenial(t *testing.T) {
+	s, opened := tickets("printer jammed")
+	s.config.Approve = []string{"ticket"}
+	person := &approver{decision: harness.Denied}
+	task := harness.Task{Input: "Do not open a ticket: printer jammed", Skill: "ticket"}
+	wantFailure(t, s.start(t).run(task, harness.Options{Approver: person}), harness.CodeDeclined, `"not"`)
+	if wantOpened(t, opened, 0); len(person.asked) != 1 || len(person.asked[0].Doubts) == 0 {
+		t.Errorf("asked %+v", person.asked)
+	}
+}
+
 func TestAFormThatFailedACheckChangesNothing(t *testing.T) {
 	s, opened := tickets("server on fire")
 	s.config.Approve = []string{"ticket"}

@@ -74,7 +74,7 @@ func (r *run) execute(ctx context.Context, skill skills.Skill, args json.RawMess
 		done.Outcome = outcome
 	case isKnown && known.Code == CodeEffectUnknown:
 		done.Error = known
-	case skill.Effect != skills.Read && (limited.Err() != nil || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, errPanic)):
+	case skill.Effect != skills.Read && (limited.Err() != nil || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, errBroke)):
 		done.Error = effectUnknown(skill.Name, args, err.Error())
 	case isKnown:
 		done.Error = known
@@ -91,12 +91,13 @@ func (r *run) execute(ctx context.Context, skill skills.Skill, args json.RawMess
 	return done
 }
 
-var errPanic = errors.New("the executor crashed")
+// errBroke marks an executor that ran and gave no usable outcome.
+var errBroke = errors.New("the executor broke down")
 
 func callExecutor(ctx context.Context, skill skills.Skill, args json.RawMessage) (outcome skills.Outcome, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%w: %v", errPanic, cause)
+			err = fmt.Errorf("%w: %v", errBroke, cause)
 		}
 	}()
 	if outcome, err = skill.Execute(ctx, args); err != nil {
@@ -106,7 +107,7 @@ func callExecutor(ctx context.Context, skill skills.Skill, args json.RawMessage)
 		outcome.Value = jsonobj.Null
 	}
 	if !json.Valid(outcome.Value) {
-		return skills.Outcome{}, errors.New("its value is not JSON")
+		return skills.Outcome{}, fmt.Errorf("%w: its value is not JSON", errBroke)
 	}
 	return outcome, nil
 }

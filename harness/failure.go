@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"tandem/pool"
 	"tandem/skills"
@@ -57,6 +58,8 @@ func (r *run) fatal(ctx context.Context, err error) bool {
 		return false
 	case ctx.Err() != nil, errors.Is(err, pool.ErrClosed):
 		return true
+	case r.tape != nil:
+		return slices.Contains([]string{CodeNotRecorded, CodeCancelled, CodeDeadline}, failure(err).Code)
 	}
-	return r.tape == nil && failure(err).Code == CodeUnavailable && !anyReader(r.config.Pool.Models(ctx))
+	return failure(err).Code == CodeUnavailable && !anyReader(r.config.Pool.Models(ctx))
 }

@@ -120,7 +120,7 @@ func (h *Harness) newRun(t Task, o Options) *run {
 		Harness: h,
 		task:    t,
 		options: o,
-		grades:  map[Grade]Grade{},
+		grades:  map[Grade]sitting{},
 		result:  Result{TaskID: o.TaskID, ID: cmp.Or(t.ID, o.TaskID), Meta: t.Meta},
 	}
 }

@@ -23,6 +23,8 @@ type Approval struct {
 	ID    string          `json:"id"`
 	Skill string          `json:"skill"`
 	Args  json.RawMessage `json:"args"`
+
+	Doubts []string `json:"doubts,omitempty" doc:"What no check covers in the reading of the task."`
 }
 
 // A Decision answers an Approval.

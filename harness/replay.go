@@ -2,6 +2,7 @@ package harness
 
 import (
 	"encoding/json"
+	"errors"
 	"slices"
 
 	"tandem/internal/jsonobj"
@@ -83,7 +84,7 @@ func (t *tape) grade(of Grade) (Grade, error) {
 			return g, nil
 		}
 	}
-	return Grade{}, notOnTape("the exam of " + of.Model)
+	return Grade{}, errors.New("the trace holds no grade") // the exam failed to run, which left the model without a vote
 }
 
 func (t *tape) execution(skill string, args json.RawMessage) (execution, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"time"
 
@@ -23,7 +24,7 @@ type run struct {
 	result    Result
 	spent     Budget
 	roster    []pool.Model
-	grades    map[Grade]Grade // by model, digest and kind
+	grades    map[Grade]sitting // by model, digest and kind
 	shortlist planner.Shortlist
 }
 
@@ -120,11 +121,19 @@ func (r *run) noteUnread(p *proposal) {
 	if len(r.task.History) == 0 {
 		return
 	}
-	if p.complete {
+	if p.complete && !r.task.leansOnHistory() {
 		r.notice("the task stands by itself, so the earlier messages were not read")
 	} else {
 		p.Gaps = append(p.Gaps, p.Skill+" does not read the earlier messages")
 	}
+}
+
+// continuation matches a task that carries on from an earlier answer, such as "minus 5".
+var continuation = regexp.MustCompile(`(?i)^\s*(?:[-+−]|(?:and|now|then|minus|plus)\b)`)
+
+// leansOnHistory reports whether earlier messages could change even a task that is whole in itself.
+func (t Task) leansOnHistory() bool {
+	return continuation.MatchString(t.Input) || slices.ContainsFunc(t.History, func(turn Turn) bool { return turn.Role == "system" })
 }
 
 func (r *run) notice(format string, args ...any) {

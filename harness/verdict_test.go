@@ -119,12 +119,39 @@ func TestUsersSkill(t *testing.T) {
 		{"a qualifier", "What does a 3 kg parcel of 40 cm cost abroad on Sundays?", parcelForm, parcelForm, harness.Unverified, "17", "Sundays"},
 		{"a denial", "What does a 3 kg parcel of 40 cm cost, not abroad?", parcelForm, parcelForm, harness.Unverified, "17", "not"},
 		{"a rival label", "What does a 3 kg domestic parcel of 40 cm cost?", parcelForm, parcelForm, harness.Unverified, "17", "domestic"},
-		{"a value dropped", parcel, `{"kg":3,"cm":null,"zone":"abroad"}`, `{"kg":3,"cm":null,"zone":"abroad"}`, harness.Unverified, "13", "no place"},
+		{"no unit", "What does a parcel of 40 cm cost abroad for 3?", parcelForm, parcelForm, harness.Unverified, "17", "no unit"},
+		{"a range", "What does a 40-3 kg parcel cost abroad?", parcelForm, parcelForm, harness.Unverified, "17", "two readings"},
+		{"a label out of thin air", "What does a 3 kg parcel of 40 cm cost?", parcelForm, parcelForm, harness.Unverified, "17", "no word"},
+		{"a number to spare", "What does a 3 kg parcel of 40 cm cost abroad for 5?", parcelForm, parcelForm, harness.Unverified, "17", "no place"},
+		{"a value dropped", parcel, `{"kg":3,"cm":null,"zone":"abroad"}`, `{"kg":3,"cm":null,"zone":"abroad"}`, harness.Unverified, "13", "cm was left out"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s := setup{worker: mind{form: c.worker}, planner: mind{tool: "shipping", form: c.planner}}
 			wantVerdict(t, s.start(t).ask(c.task), c.verdict, c.value, c.reason)
 		})
+	}
+}
+
+func TestCopiedText(t *testing.T) {
+	type leg struct {
+		From string `json:"from"`
+		To   string `json:"to"`
+	}
+	fare := skills.Define("fare", "The fare of a trip.", func(context.Context, leg) (int, error) { return 9, nil }, func(leg, int) error { return nil })
+	for _, c := range []struct {
+		task, form string
+		verdict    harness.Verdict
+		reason     string
+	}{
+		{"The fare to Oslo from Bergen?", `{"from":"Bergen","to":"Oslo"}`, harness.Verified, "alike"},
+		{"The fare to Oslo from Bergen?", `{"from":"Oslo","to":"Bergen"}`, harness.Unverified, "though it follows"},
+		{"The fare to Oslo?", `{"from":"Oslo","to":"Oslo"}`, harness.Unverified, "though it follows"},
+		{"The fare from Bergen to Oslo but not today?", `{"from":"Bergen","to":"Oslo but not today"}`, harness.Unverified, "qualify"},
+		{"The fare from Bergen to Oslo?", `{"from":"Berg","to":"Oslo"}`, harness.Rejected, "does not say"},
+	} {
+		s := both(mind{form: c.form})
+		s.skills = []skills.Skill{fare}
+		wantVerdict(t, s.start(t).run(harness.Task{Input: c.task, Skill: "fare"}, harness.Options{}), c.verdict, "9", c.reason)
 	}
 }
 
@@ -158,8 +185,8 @@ func TestOneModelChoosesTwiceWithTheOptionsShuffled(t *testing.T) {
 			return skills.Outcome{Value: json.RawMessage("60"), Evidence: skills.Evidence{Checks: []skills.Check{{Name: "check", Passed: true}}}}, nil
 		},
 	}
-	task := harness.Task{Input: "What is the wattage of a lamp?", Skill: "lamp", Mode: harness.PlannerOnly}
-	steady := setup{planner: mind{form: `{"size":"large"}`}, skills: []skills.Skill{lamp}}
+	task := harness.Task{Input: "What is the wattage of a small lamp?", Skill: "lamp", Mode: harness.PlannerOnly}
+	steady := setup{planner: mind{form: `{"size":"small"}`}, skills: []skills.Skill{lamp}}
 	wantVerdict(t, steady.start(t).run(task, harness.Options{}), harness.Verified, "60", "two orders")
 
 	takesFirst := steady
@@ -205,6 +232,8 @@ func TestUnreadContextLeavesAGap(t *testing.T) {
 	r := both(mind{tool: "shipping", form: parcelForm}).start(t)
 	history := []harness.Turn{{Role: "user", Content: "All my weights are doubled."}}
 	wantVerdict(t, r.run(harness.Task{Input: parcel, History: history}, harness.Options{}), harness.Unverified, "17", "earlier messages")
+	wantVerdict(t, r.run(harness.Task{Input: "2*3", History: history}, harness.Options{}), harness.Verified, "6", "parser")
+	wantVerdict(t, r.run(harness.Task{Input: "-2*3", History: history}, harness.Options{}), harness.Unverified, "-6", "earlier messages")
 	documents := []harness.Document{{Name: "rates.txt", Text: "Free in May."}}
 	wantVerdict(t, r.run(harness.Task{Input: parcel, Skill: "shipping", Documents: documents}, harness.Options{}), harness.Unverified, "17", "documents")
 }

@@ -19,6 +19,12 @@ type Grade struct {
 	Passed bool   `json:"passed"`
 }
 
+// A sitting is how an exam ended. A task does not ask twice, even after an error.
+type sitting struct {
+	grade Grade
+	err   error
+}
+
 // Examine returns the grades of the planners and workers, and has them sit the exams they have not.
 func (h *Harness) Examine(ctx context.Context, o Options) ([]Grade, error) {
 	r := h.newRun(Task{}, o)
@@ -62,14 +68,13 @@ func (r *run) lacksVote(ctx context.Context, who pool.Usage, kinds ...skills.Rea
 
 func (r *run) grade(ctx context.Context, who pool.Usage, kind skills.ReadingKind) (Grade, error) {
 	key := Grade{Model: who.Model, Digest: who.Digest, Kind: string(kind)}
-	if grade, ok := r.grades[key]; ok {
-		return grade, nil
+	if known, ok := r.grades[key]; ok {
+		return known.grade, known.err
 	}
 	grade, err := r.findGrade(ctx, key)
-	if err != nil {
+	if r.grades[key] = (sitting{grade, err}); err != nil {
 		return Grade{}, err
 	}
-	r.grades[key] = grade
 	outcome := "failed"
 	if grade.Passed {
 		outcome = "passed"

@@ -43,7 +43,7 @@ func (c *comparison) compareCount() {
 	switch counts := c.said.Counts; {
 	case len(counts) > 0:
 		c.check(slices.Contains(counts, cmp.Or(c.form.Count, countTriangles)), "the task asks for "+either(counts), "count")
-	case c.said.Asks:
+	case c.said.AsksOther:
 		c.check(false, "the task asks for something other than triangles, regions or intersections, which are all that polygon counts")
 	}
 }

@@ -3,11 +3,13 @@ package polygon_test
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"tandem/skills"
 	"tandem/skills/polygon"
 )
 
@@ -18,7 +20,13 @@ var (
 
 // completeForms returns every form for which the task's wording is a whole second reading.
 func completeForms(task string) (forms []string) {
-	for _, n := range []int{3, 4, 5, 6, 7, 8, 9, 10, 12} {
+	var asked struct {
+		Properties struct{ N struct{ Enum []int } }
+	}
+	if schema, err := polygon.Skill().Reading.Form(task); err != nil || json.Unmarshal(schema, &asked) != nil {
+		return nil
+	}
+	for _, n := range asked.Properties.N.Enum {
 		for removed := range 2 {
 			for _, kind := range removals {
 				for _, count := range counts {
@@ -102,10 +110,42 @@ func TestWhatTheFormCannotExpressIsNeverCovered(t *testing.T) {
 		"Remove one side and all diagonals of a regular hexagon. How many triangles?",
 		"A regular hexagon has all diagonals and one side removed. How many triangles?",
 		"Six points are equally spaced on a circle and each pair is joined. How many regions?",
+		figure + "Then draw all the diagonals of the inner hexagon. How many triangles are there?",
+		figure + "How many triangles are in the hexagon that they form?",
+		figure + "How many triangles is it made of?",
+		figure + "Into how many sections are they divided?",
+		figure + "Count the triangles. Then remove one short diagonal.",
+		figure + "Remove one short diagonal. How many triangles are there if you draw it?",
+		figure + "Remove one short diagonal. How many triangles contain it?",
+		figure + "Remove one long diagonal. How many intersections did it have?",
+		figure + "How many triangles are created when one short diagonal is removed?",
+		figure + "Remove a short diagonal, then a short diagonal. How many triangles are there?",
+		figure + "Remove one shortest line. How many triangles are there?",
+		"Take the complete graph of a regular hexagon and remove one edge. How many triangles?",
+		"Into how many parts are the diagonals of a regular pentagon divided?",
+		"At how many points do all the diagonals of a regular hexagon meet?",
+		"At how many points do the diagonals of a regular hexagon intersect the hexagon?",
+		"How many triangles can be made with the diagonals of a regular hexagon?",
+		"Draw a square with both diagonals. How many regions are square?",
+		"Draw a regular hexagon with no lines removed. How many triangles?",
+		"regular hexagon, all " + strings.Repeat("the ", 1000) + "diagonals. How many triangles?",
 		"Wie viele Dreiecke hat ein regelmäßiges 6-Eck mit allen Diagonalen?",
 	} {
 		if got := completeForms(task); got != nil {
 			t.Errorf("%s\nadmits %q, want no form", task, got)
+		}
+	}
+}
+
+func TestWordingThatIsNotUnderstoodRefutesNothing(t *testing.T) {
+	args := json.RawMessage(`{"n":6,"num_removed":1,"removed_type":"SHORT_DIAGONAL"}`)
+	for _, task := range []string{
+		"Connect every pair of vertices of a regular hexagon except one. Leave out a short diagonal. How many triangles?",
+		"A regular hexagon has all diagonals bar a short one. How many traingles?",
+	} {
+		got := polygon.Skill().Reading.Ground(task, args)
+		if len(got.Gaps) == 0 || slices.ContainsFunc(got.Checks, func(c skills.Check) bool { return !c.Passed }) {
+			t.Errorf("%s: %+v", task, got)
 		}
 	}
 }

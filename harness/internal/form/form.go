@@ -147,7 +147,7 @@ func (f *Form) Ground(args json.RawMessage) skills.Grounding {
 	if f.Skill.Reading.Ground != nil {
 		return f.Skill.Reading.Ground(f.task, args)
 	}
-	return f.groundInText(args)
+	return f.groundInText(args).Grounding
 }
 
 // Same reports whether two filled forms mean the same.

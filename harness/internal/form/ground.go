@@ -17,13 +17,14 @@ type text struct {
 	task    string
 	numbers []numword.Number
 	used    []bool // by byte
+	fields  []field
 	skills.Grounding
 }
 
 // groundInText is the general rule: each value stands in the task, each number with its unit, and
 // the rest of the task holds no number and no word that the skill does not know.
-func (f *Form) groundInText(args json.RawMessage) skills.Grounding {
-	t := &text{task: f.task, numbers: numword.Find(f.task), used: make([]bool, len(f.task))}
+func (f *Form) groundInText(args json.RawMessage) *text {
+	t := &text{task: f.task, numbers: numword.Find(f.task), used: make([]bool, len(f.task)), fields: f.fields}
 	given, _ := jsonobj.Parse(args)
 	if len(f.fields) == 0 && len(given) > 0 {
 		t.Gaps = append(t.Gaps, "the skill's schema declares no fields to hold against the task")
@@ -31,15 +32,16 @@ func (f *Form) groundInText(args json.RawMessage) skills.Grounding {
 	for _, x := range f.fields {
 		value := given.Get(x.Name)
 		switch {
-		case value == nil || isNull(value):
+		case value == nil || isNull(value) || string(value) == "false":
+			t.findAbsence(x)
 		case x.isLabel():
-			t.findLabel(x, value)
+			t.findLabel(x, value, f.cuesFor(x, value))
 		default:
 			t.find(x, value, f.unitsOf(x))
 		}
 	}
 	if len(t.Wrong) > 0 {
-		return t.Grounding
+		return t
 	}
 	for _, n := range t.numbers {
 		if !t.used[n.Start] {
@@ -50,7 +52,15 @@ func (f *Form) groundInText(args json.RawMessage) skills.Grounding {
 	if unknown := t.leftOver(f.vocabulary()); len(unknown) > 0 {
 		t.Gaps = append(t.Gaps, fmt.Sprintf("%s does not know the words %q, which may change the answer", f.Skill.Name, strings.Join(unknown, ", ")))
 	}
-	return t.Grounding
+	return t
+}
+
+// Qualified reports whether the task has a word such as "not" or "unless" that the form does not hold.
+func (f *Form) Qualified(args json.RawMessage) bool {
+	if f.Skill.Reading.Ground != nil {
+		return false
+	}
+	return slices.ContainsFunc(f.groundInText(args).leftOver(nil), func(word string) bool { return denials[stem(word)] })
 }
 
 // find locates a value, and each value inside it, in the task.
@@ -94,12 +104,14 @@ func (t *text) findNumber(x field, number *big.Rat, spelled json.RawMessage, uni
 		t.Gaps = append(t.Gaps, fmt.Sprintf("the task's one %s fills more than one field", spelled))
 		return
 	}
-	fits := func(n numword.Number) bool { unit := unitAt(t.task, n); return unit == "" || units[unit] }
+	fits := func(n numword.Number) bool { return units[unitAt(t.task, n)] }
 	n := free[max(slices.IndexFunc(free, fits), 0)]
 	switch {
+	case !fits(n) && unitAt(t.task, n) == "":
+		t.Gaps = append(t.Gaps, fmt.Sprintf("the task gives %s with no unit, and it was taken as %s", spelled, x.Name))
 	case !fits(n):
 		t.Gaps = append(t.Gaps, fmt.Sprintf("the task gives %s with %q, which is not known as the unit of %s", spelled, unitAt(t.task, n), x.Name))
-	case n.Ambiguous:
+	case n.Ambiguous || touchesOperator(t.task, n):
 		t.Gaps = append(t.Gaps, fmt.Sprintf("%q has two readings, and was taken as %s", t.task[n.Start:n.End], spelled))
 	}
 	t.confirm(x, n.Start, n.End)
@@ -111,11 +123,27 @@ func (t *text) findWords(x field, copied string) {
 		t.refute(x, fmt.Sprintf("%q", copied))
 		return
 	}
+	words := wordSet(copied)
+	switch {
+	case t.used[start]:
+		t.Gaps = append(t.Gaps, fmt.Sprintf("the task's %q fills more than one field", copied))
+	case unorderedDate.MatchString(copied):
+		t.Gaps = append(t.Gaps, fmt.Sprintf("%q may have the day first or the month first", copied))
+	case words["and"] || overlap(words, qualifiers):
+		t.Gaps = append(t.Gaps, fmt.Sprintf("%q was taken whole as %s, though part of it may qualify the task", copied, x.Name))
+	}
 	t.confirm(x, start, end)
 }
 
-// findLabel cannot ground a label, but can see that the task names a rival.
-func (t *text) findLabel(x field, chosen json.RawMessage) {
+// findAbsence doubts that a field is false or not stated when the task uses its name.
+func (t *text) findAbsence(x field) {
+	if _, _, named := locate(t.task, x.spoken()); named {
+		t.Gaps = append(t.Gaps, fmt.Sprintf("%s was left out or false, though the task speaks of it", x.Name))
+	}
+}
+
+// findLabel cannot ground a label, but can see that the task names a rival, or gives no cue at all.
+func (t *text) findLabel(x field, chosen json.RawMessage, cues map[string]bool) {
 	for _, label := range x.labels {
 		words := strings.ReplaceAll(strings.Trim(string(label), `"`), "_", " ")
 		start, end, named := locate(t.task, words)
@@ -127,10 +155,17 @@ func (t *text) findLabel(x field, chosen json.RawMessage) {
 			t.Gaps = append(t.Gaps, fmt.Sprintf("%s was read as %s, though the task says %q", x.Name, chosen, t.task[start:end]))
 		}
 	}
+	if !overlap(wordSet(t.task), cues) {
+		t.Gaps = append(t.Gaps, fmt.Sprintf("no word of the task is known to mean that %s is %s", x.Name, chosen))
+	}
 }
 
 func (t *text) confirm(x field, start, end int) {
 	t.use(start, end)
+	before := wordBefore(t.task[:start])
+	if i := slices.IndexFunc(t.fields, func(other field) bool { return stem(other.spoken()) == before }); i >= 0 && t.fields[i].Name != x.Name {
+		t.Gaps = append(t.Gaps, fmt.Sprintf("%q was read as %s, though it follows %q", t.task[start:end], x.Name, t.fields[i].Name))
+	}
 	t.Checks = append(t.Checks, skills.Check{Name: "grounded", Passed: true, Detail: fmt.Sprintf("%s is the task's %q", x.Name, t.task[start:end])})
 }
 

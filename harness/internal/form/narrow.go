@@ -47,6 +47,9 @@ func enumOf(fieldSchema json.RawMessage) (values []json.RawMessage) {
 
 func (x field) isLabel() bool { return len(x.labels) > 0 }
 
+// spoken is the name as a task would have it.
+func (x field) spoken() string { return strings.ReplaceAll(x.Name, "_", " ") }
+
 func (x field) describe() string {
 	parts := []string{}
 	if x.Description != "" {

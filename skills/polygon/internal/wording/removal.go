@@ -9,8 +9,8 @@ import (
 // A description says what sort of chord one is: a run of IS= symbols, some of them denied.
 const (
 	trait        = `(?:NOT )?(?:ALONG |JOIN )?(?:A )?IS=\w+ `
-	description  = `(?:` + trait + `(?:#1 |(?:, )?(?:YET )?` + trait + `|FIGURE )*)`
-	afterthought = `(?:[.,] (?:IT )` + description + `)?`
+	description  = `(?:` + trait + `(?:#1 |(?:(?:, )?YET )?` + trait + `|FIGURE )*)`
+	afterthought = `(?:[.,] (?:IT|THEY) ` + description + `)?`
 )
 
 // readRemoval finds the chords that are left out, and what is said of them.
@@ -19,9 +19,12 @@ func (r *reader) readRemoval() {
 	r.rewrite(`(?:SKIP|NOT DRAW) `, `DROP `)
 	r.rewrite(`NOT JOIN (?:A|#1) IS=pair `, `BUT #1 IS=pair `)
 	r.rewrite(`NOT JOIN `, `UNJOIN `)
+	r.rewrite(`LEAVE ((?:A|#1) `+description+`)OUT `, `DROP $1`)
+	r.rewrite(`THE #2 VERTICES UNJOIN `, `THE IS=pair UNJOIN `)
+	r.rewrite(`(IS=\w+ (?:FIGURE )?), NOT `, `${1}NOT `)
 
 	// "The missing one is ...", "the line that I left out is ..."
-	const mention = `THE (?:(?:DROP|UNJOIN) (?:#1|IS=\w+)|(?:#1|IS=\w+) (?:DROP|UNJOIN)) `
+	const mention = `THE (?:(?:DROP|UNJOIN) (?:#1|IS=\w+)|(?:#1|IS=\w+) (?:DROP|UNJOIN)|IS=pair) `
 	mentions := r.rewrite(`(`+mention+description+afterthought+`)`, `MENTION `)
 
 	if r.has(`DROP (?:#\d+ |A )(?:IS=\w+ )*IS=pair `) {
@@ -36,13 +39,17 @@ func (r *reader) readRemoval() {
 		r.Removed += count
 		r.describe(m[2])
 	}
+	if len(removals) > 1 {
+		r.doubt("the task speaks twice of a removed chord, which may be one chord or two")
+		r.Removed = Unknown
+		return
+	}
 	r.Removed += len(r.rewrite(`GONE (?:, )?AND (?:A|#1) `+description, `GONE `))
 	if r.Removed > 0 {
 		for _, m := range mentions {
 			r.describe(m[1])
 		}
 		r.rewrite(`(GONE (?:\S+ )*?)MENTION `, `$1`)
-		r.checkPlace()
 	}
 	if r.Removed == 1 && len(r.Sizes) == 1 {
 		if r.Spans = spans(r.Sizes[0], r.traits, r.denied); len(r.Spans) == 0 {
@@ -55,9 +62,13 @@ func (r *reader) readRemoval() {
 func (r *reader) nameTraits() {
 	r.rewrite(`SKIP (?:A|#1) VERTEX `, `IS=shortest `)
 	r.rewrite(`ON OPPOSITE (?:SIDES|ENDS|VERTICES) `, `IS=central `)
+	r.rewrite(`PASS IS=central `, `IS=central `)
 	r.rewrite(`(BUT|YET) #2 (OPPOSITE|ADJACENT) VERTICES `, `$1 #1 PAIR $2 VERTICES `)
 	r.rewrite(`(PAIR|ALONG|JOIN) (?:#2 |A PAIR )?OPPOSITE VERTICES `, `$1 IS=central `)
 	r.rewrite(`(PAIR|ALONG|JOIN) (?:#2 |A PAIR )?ADJACENT VERTICES `, `$1 IS=side `)
+	r.rewrite(`OPPOSITE (?:VERTICES |EVERY OTHER |MUTUAL )?([.,] |YET )`, `IS=central $1`)
+	r.rewrite(`ADJACENT (?:VERTICES |MUTUAL )?([.,] |YET )`, `IS=side $1`)
+	r.rewrite(`(YET |NOT |UNJOIN )ON A `, `${1}ALONG A `)
 	r.rewrite(`PAIR (?:VERTICES |POINTS )?`, `IS=pair `)
 
 	// A plural names one chord in "one of the short diagonals", and several after a larger number.
@@ -87,24 +98,12 @@ func (r *reader) findRemovals() [][]string {
 	r.rewrite(`(ALLPAIRS `+drawn+`)(?:BUT|YET) (#\d+ )`, `${1}EXCEPT ${2}IS=chord `)
 	r.rewrite(`(`+allChords+drawn+`)(?:BUT|YET) ((?:A|#\d+) IS=)`, `${1}EXCEPT $2`)
 	r.rewrite(`EXCEPT (#\d+ )IS=diagonal IS=side `, `EXCEPT ${1}IS=side `)
+	r.rewrite(`(EXCEPT #1 (?:IS=(?:diagonal|chord|pair) )+), A `, `$1`) // "except one, a short diagonal"
 	found := r.rewrite(`EXCEPT `+some, `AND GONE `)
 	found = append(found, r.rewrite(`BUT (#\d+) (`+description+`)`, `WITH GONE `)...)
 	found = append(found, r.rewrite(`DROP `+some, `GONE `)...)
 	found = append(found, r.rewrite(`(A|#\d+) (`+description+`)(?:HAVE )?(?:DROP|UNJOIN) `, `GONE `)...)
 	return append(found, r.rewrite(`(A|#1) DROP (`+description+`)`, `GONE `)...)
-}
-
-// checkPlace doubts a removal that could be about the things counted, or that is drawn over again.
-func (r *reader) checkPlace() {
-	if r.has(`QUESTION [^.]*GONE `) && !r.has(`QUESTION [^.]*(?:WHEN|WITH|AND|YET) GONE `) || r.has(`QUESTION WITH GONE `) {
-		r.doubt("what the task says is missing may belong to the things counted, not to the figure")
-	}
-	if r.has(`GONE (?:, )?AND `+allChords) && !r.has(allChords+`DRAW `) {
-		r.doubt("the task may remove all the diagonals as well")
-	}
-	if r.has(`GONE (?:\S+ )*(?:AND|[.,]) (?:DRAW|JOIN) (?:IT |` + allChords + `)`) {
-		r.doubt("the task may draw again the chord that it removes")
-	}
 }
 
 func (r *reader) describe(text string) {
@@ -140,9 +139,9 @@ func hasTrait(n, span int, trait string) bool {
 	case "diagonal":
 		return span > 1
 	case "shortest":
-		return span == 2
+		return span <= 2 // a side is the shortest line, though not the shortest diagonal
 	case "short":
-		return span == 2 || span > 2 && span < longest
+		return span <= 2 || span < longest
 	case "longest":
 		return span > 1 && span == longest
 	case "long":

@@ -11,21 +11,23 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 )
 
 // Unknown is the number of removed chords where the wording does not settle it.
 const Unknown = -1
 
+// longestTask bounds the work of rewriting, which can grow with the square of the length.
+const longestTask = 2000
+
 // A Figure is what a question says. With no Doubts, it has one size and one count.
 type Figure struct {
-	Sizes   []int    // what n could be
-	Asks    bool     // the task asks for some count
-	Counts  []string // which of triangles, regions and intersections it could be
-	Removed int      // chords left out, or Unknown
-	Spans   []int    // how many vertices apart the ends of a removed chord could be
-	Doubts  []string // what was assumed or not understood
+	Sizes     []int    // what n could be
+	AsksOther bool     // the task asks to count something else, such as squares
+	Counts    []string // which of triangles, regions and intersections it could be
+	Removed   int      // chords left out, or Unknown
+	Spans     []int    // how many vertices apart the ends of a removed chord could be
+	Doubts    []string // what was assumed or not understood
 }
 
 type reader struct {
@@ -39,10 +41,13 @@ type reader struct {
 func Read(task string) Figure {
 	r := &reader{text: " . " + symbols(task) + ". "}
 	r.readPolygon()
+	if len(task) > longestTask {
+		return Figure{Sizes: r.Sizes, Removed: Unknown, Doubts: []string{"the task is too long for its wording to be checked"}}
+	}
 	r.readQuestion()
 	r.readChords()
 	r.readRemoval()
-	r.accountForRest()
+	r.readSentences()
 	return r.Figure
 }
 
@@ -83,7 +88,7 @@ func (r *reader) readPolygon() {
 		r.doubt("only the regions inside the polygon were counted, not those between it and the circle")
 	}
 	r.rewrite(`#(\d+) (?:POINTS EVENLY|EVENLY POINTS) (?:ON |around )(?:A |THE )?CIRCLE `, `REGULAR POLYGON=$1 `)
-	if len(phrase(`A (?:REGULAR )?POLYGON=`).FindAllString(r.text, 2)) > 1 {
+	if len(phrase(`A (?:REGULAR )?POLYGON=`).FindAllString(r.text, 2)) > 1 || r.has(`COUNT=\w+ (?:REGULAR )?POLYGON=`) {
 		r.doubt("the task seems to have more than one polygon")
 	}
 	regular := r.has(`REGULAR POLYGON=`)
@@ -116,94 +121,69 @@ func (r *reader) addSize(digits string) {
 }
 
 func (r *reader) readQuestion() {
-	r.Asks = r.has(`ASK `)
+	r.AsksOther = r.has(`ASK (?:ALL |THE |[a-z]+ )*(?:SHAPES|DIAGONALS|SIDES|EDGES|VERTICES|LINES) `) && !r.has(`COUNT=`)
 	if r.has(`CROSS `) {
-		r.rewrite(`(?:ON )?ASK (?:DISTINCT |INSIDE )*POINTS `, `ASK COUNT=intersections `)
+		r.rewrite(`(?:ON )?ASK (?:DISTINCT |INNER )*POINTS `, `ASK COUNT=intersections `)
 	}
 	r.rewrite(`ASK (?:ALL |THE )*ASK `, `ASK `)
-	r.rewrite(`ASK (?:THE )?(?:DISTINCT |INSIDE )+COUNT=intersections `, `ASK COUNT=intersections `)
+	r.rewrite(`ASK (?:THE )?(?:DISTINCT |INNER )+COUNT=intersections `, `ASK COUNT=intersections `)
 	asked := r.rewrite(`ASK (?:ALL |THE )*COUNT=(\w+) `, `QUESTION `)
 	if len(asked) != 1 {
-		asked = append(asked, phrase(`COUNT=(\w+)`).FindAllStringSubmatch(r.text, -1)...)
+		r.doubt("the question is not simply how many triangles, regions or intersections there are")
 		if r.has(`CROSS `) {
 			asked = append(asked, []string{"", "intersections"})
 		}
-		r.doubt("the question is not simply how many triangles, regions or intersections there are")
 	}
-	for _, m := range asked {
+	for _, m := range append(asked, phrase(`COUNT=(\w+)`).FindAllStringSubmatch(r.text, -1)...) {
 		if !slices.Contains(r.Counts, m[1]) {
 			r.Counts = append(r.Counts, m[1])
 		}
 	}
-	switch {
-	case r.counts("regions"):
-		r.rewrite(`(?:CUT ALONG|CUT|INTO) `, `DRAW `)
-	case r.counts("intersections"):
-		r.rewrite(`CROSS (?:MUTUAL |EVERY OTHER )?`, ``)
-	}
-}
-
-func (r *reader) counts(what string) bool { return len(r.Counts) == 1 && r.Counts[0] == what }
-
-// readChords finds that all chords are drawn. It marks how that was said, since "except one" is a
-// chord after "all diagonals" or "every pair", and a vertex after "every vertex".
-func (r *reader) readChords() {
-	const ofFigure = `(?:(?:THE )?(?:VERTICES|POINTS) )?(?:FIGURE )?`
-	r.rewrite(`(ALL|EVERY) THE `, `$1 `)
-	r.rewrite(`NO (?:DIAGONALS? |LINES? )?DROP `, `FULL `)
-	r.rewrite(`FULL ON (?:THE )?VERTICES `, `FULL `)
-	if r.has(`JOIN `) || r.has(`LINES? ALONG `) {
-		r.rewrite(`(?:ALL PAIRS|EVERY PAIR) `+ofFigure, `ALLPAIRS `)
-		r.rewrite(`EVERY #2 (?:VERTICES|POINTS) (?:FIGURE )?`, `ALLPAIRS `)
-		r.rewrite(`(?:ALL (?:VERTICES|POINTS)|EVERY VERTEX) (?:FIGURE )?(?:JOIN )?(?:(?:WITH )?(?:ALL|EVERY) OTHER (?:VERTEX |VERTICES |POINTS )?|MUTUAL )`, `FULL `)
-		r.rewrite(`(?:THE )?VERTICES (?:FIGURE )?ALL JOIN MUTUAL `, `FULL `)
-		r.rewrite(`(?:A |THE |ALL )?LINES? (?:ALONG|JOIN) (ALLPAIRS|FULL) `, `$1 `)
-		r.rewrite(`(ALLPAIRS|FULL) (?:JOIN )?(?:WITH )?(?:A LINE|LINES) `, `$1 `)
-	}
-	r.rewrite(`(?:ALL |THE )(?:SIDES AND (?:ALL |THE )?DIAGONALS|DIAGONALS AND (?:ALL |THE )?SIDES) `, `ALLPAIRS `)
-	r.rewrite(`EVERY (?:SIDE AND (?:EVERY )?DIAGONAL|DIAGONAL AND (?:EVERY )?SIDE) `, `ALLPAIRS `)
-	r.rewrite(`(#\d+) THE `, `$1 AMONG `)
-
-	// Inside the question, "each diagonal" may ask for a count by diagonal, and "the triangles that
-	// the diagonals form" may leave out the sides. There, the diagonals must be said to be drawn.
-	const diagonals = `(?:(?:ALL|THE|EVERY) DIAGONALS|EVERY DIAGONAL) `
-	r.rewrite(`(WITH |WHEN |DRAW |AND |FIGURE HAVE )`+diagonals, `${1}ALLDIAGONALS `)
-	r.rewrite(`(?:(?:ALL|THE) DIAGONALS|\. EVERY DIAGONAL|, EVERY DIAGONAL) ((?:FIGURE |(?:YET|BUT) [^.]*?)?DRAW )`, `ALLDIAGONALS $1`)
-	r.rewrite(`FIGURE , ALL DIAGONALS `, `FIGURE ALLDIAGONALS `)
-	if !r.counts("triangles") {
-		r.rewrite(`(?:ALL|THE) DIAGONALS `, `ALLDIAGONALS `)
-	}
-	if !r.has(allChords) {
-		r.doubt("the task does not plainly say that all diagonals are drawn, which was assumed")
+	if r.has(`QUESTION [^.]*ALL [^.]*CROSS `) {
+		r.doubt("the task may ask where all the diagonals meet at once")
 	}
 }
 
 const allChords = `(?:ALLPAIRS|ALLDIAGONALS|FULL) `
 
-// accountForRest lets go the words that only tie phrases together, and doubts all others.
-func (r *reader) accountForRest() {
-	if r.has(`QUESTION [^.]*(?:WITH|ON) FIGURE `) && r.counts("intersections") {
-		r.doubt("the task may count points on the polygon's outline; only those inside were counted")
+// readChords finds that all chords are drawn. It marks how that was said, since "except one" is a
+// chord after "all diagonals" or "every pair", and a vertex after "every vertex".
+func (r *reader) readChords() {
+	// Beside diagonals an edge is a side. In a graph it is any chord.
+	if r.has(`DIAGONALS? `) {
+		r.rewrite(`EDGE(S?) `, `SIDE$1 `)
 	}
-	r.rewrite(`JOIN (ALLPAIRS|FULL) `, `$1 `)
-	r.rewrite(`(ALLPAIRS|FULL) JOIN `, `$1 `)
-	r.rewrite(allChords, ``)
-	r.rewrite(`(?:[.,]|THE|A|IT|AND|YET|WITH|WHEN|HAVE|DRAW|INSIDE|FIGURE|QUESTION|GONE) `, ``)
-	var unknown []string
-	rest := strings.Fields(r.text)
-	for _, symbol := range rest {
-		if symbol == strings.ToLower(symbol) && symbol[0] != '#' && !slices.Contains(unknown, symbol) {
-			unknown = append(unknown, symbol)
-		}
+	r.rewrite(`EDGE(S?) `, `LINE$1 `)
+	if len(r.Sizes) == 1 {
+		r.rewrite(fmt.Sprintf(`ALL (?:THE )?#%d DIAGONALS `, r.Sizes[0]*(r.Sizes[0]-3)/2), `ALL DIAGONALS `)
 	}
-	if len(rest) > 0 && r.Removed == 0 || r.has(`(?:DROP|BUT|UNJOIN|NOT|NO|SKIP|IS=\w+) `) && r.Removed == 1 {
-		r.Removed, r.Spans = Unknown, nil
+	r.rewrite(`(ALL|EVERY) THE `, `$1 `)
+	r.rewrite(`(#\d+) THE `, `$1 AMONG `)
+	r.rewrite(`ALL (YET|BUT) #1 AMONG DIAGONALS `, `ALL DIAGONALS $1 #1 `)
+	r.rewrite(`(?:WITH |AND )?NO (?:DIAGONALS? |LINES? )?DROP `, ``)
+	r.rewrite(`FULL ON (?:THE )?VERTICES `, `FULL `)
+	if r.has(`JOIN `) || r.has(`LINES? ALONG `) {
+		r.readJoins()
 	}
-	switch {
-	case len(unknown) > 0:
-		text := fmt.Sprintf("the polygon form cannot account for %q, which may change the answer", strings.Join(unknown[:min(len(unknown), 8)], ", "))
-		r.Doubts = slices.Insert(r.Doubts, 0, text)
-	case len(rest) > 0:
-		r.doubt("the task says more about the figure than the polygon form can express")
+	r.rewrite(`(?:ALL |THE )(?:SIDES AND (?:ALL |THE )?DIAGONALS|DIAGONALS AND (?:ALL |THE )?SIDES) `, `ALLPAIRS `)
+	r.rewrite(`EVERY (?:SIDE AND (?:EVERY )?DIAGONAL|DIAGONAL AND (?:EVERY )?SIDE) `, `ALLPAIRS `)
+
+	// In the question, "each diagonal" may ask for a count by diagonal, unless it is said to be drawn.
+	if r.has(`QUESTION [^.]*EVERY DIAGONAL `) && !r.has(`DRAW EVERY DIAGONAL `) && !r.has(`WHEN EVERY DIAGONAL [^.]*DRAW `) ||
+		r.has(`EVERY DIAGONAL (?:FIGURE )?(?:HAVE |FORM |CUT [^.]*)QUESTION `) {
+		r.doubt("the task may ask for a count on each diagonal")
 	}
+	r.rewrite(`(?:(?:ALL|THE|EVERY) DIAGONALS|EVERY DIAGONAL) `, `ALLDIAGONALS `)
+	if !r.has(allChords) {
+		r.doubt("the task does not plainly say that all diagonals are drawn, which was assumed")
+	}
+}
+
+func (r *reader) readJoins() {
+	r.rewrite(`(?:ALL PAIRS|EVERY PAIR) (?:(?:THE )?(?:VERTICES|POINTS) )?(?:FIGURE )?`, `ALLPAIRS `)
+	r.rewrite(`EVERY #2 (?:VERTICES|POINTS) (?:FIGURE )?`, `ALLPAIRS `)
+	r.rewrite(`(?:ALL (?:VERTICES|POINTS)|EVERY VERTEX) (?:FIGURE )?(?:JOIN )?(?:(?:WITH )?(?:ALL|EVERY) OTHER (?:VERTEX |VERTICES |POINTS )?|MUTUAL )`, `FULL `)
+	r.rewrite(`(?:THE )?VERTICES (?:FIGURE )?ALL JOIN MUTUAL `, `FULL `)
+	r.rewrite(`(?:A |THE |ALL )?LINES? (?:ALONG|JOIN) (ALLPAIRS|FULL) `, `$1 `)
+	r.rewrite(`(ALLPAIRS|FULL) (?:JOIN )?(?:WITH )?(?:A LINE|LINES) `, `$1 `)
 }
