@@ -23,6 +23,10 @@ func (s *Store) Get(ctx context.Context, id string) (t Task, err error) {
 func (s *Store) Place(ctx context.Context, t Task, limit int) (int, error) {
 	var ahead int
 	err := s.read(ctx, func(q *queries) error {
+		if t.turn-q.front(t.Lane) >= int64(limit) { // each turn between holds a task, unless that was cancelled
+			ahead = limit
+			return nil
+		}
 		q.row(`SELECT count(*) FROM (SELECT 1 FROM tandem_tasks WHERE status = 'queued' AND (lane, turn, seq) < ($1, $2, $3) LIMIT $4) AS ahead`,
 			args{t.Lane, t.turn, t.Seq, limit}, &ahead)
 		return nil
