@@ -131,9 +131,14 @@ func (r *run) noteUnread(p *proposal) {
 // continuation matches a task that carries on from an earlier answer, such as "minus 5".
 var continuation = regexp.MustCompile(`(?i)^\s*(?:[-+−]|(?:and|now|then|minus|plus)\b)`)
 
+// arithmeticRule matches a system message that may set how numbers are to be read or given.
+var arithmeticRule = regexp.MustCompile(`(?i)\b(?:base|binary|octal|hex\w*|round\w*|mod|modul\w+|decimals?|digits?|degrees|radians|units?|numbers?)\b`)
+
 // leansOnHistory reports whether earlier messages could change even a task that is whole in itself.
 func (t Task) leansOnHistory() bool {
-	return continuation.MatchString(t.Input) || slices.ContainsFunc(t.History, func(turn Turn) bool { return turn.Role == "system" })
+	return continuation.MatchString(t.Input) || slices.ContainsFunc(t.History, func(turn Turn) bool {
+		return turn.Role == "system" && arithmeticRule.MatchString(turn.Content)
+	})
 }
 
 func (r *run) notice(format string, args ...any) {

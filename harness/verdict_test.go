@@ -234,6 +234,8 @@ func TestUnreadContextLeavesAGap(t *testing.T) {
 	wantVerdict(t, r.run(harness.Task{Input: parcel, History: history}, harness.Options{}), harness.Unverified, "17", "earlier messages")
 	wantVerdict(t, r.run(harness.Task{Input: "2*3", History: history}, harness.Options{}), harness.Verified, "6", "parser")
 	wantVerdict(t, r.run(harness.Task{Input: "-2*3", History: history}, harness.Options{}), harness.Unverified, "-6", "earlier messages")
+	octal := []harness.Turn{{Role: "system", Content: "Work in base 8."}}
+	wantVerdict(t, r.run(harness.Task{Input: "7+1", History: octal}, harness.Options{}), harness.Unverified, "8", "earlier messages")
 	documents := []harness.Document{{Name: "rates.txt", Text: "Free in May."}}
 	wantVerdict(t, r.run(harness.Task{Input: parcel, Skill: "shipping", Documents: documents}, harness.Options{}), harness.Unverified, "17", "documents")
 }

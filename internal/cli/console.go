@@ -149,5 +149,9 @@ func (c *console) ask(ctx context.Context, a harness.Approval) (bool, error) {
 }
 
 func describeApproval(a harness.Approval) string {
-	return fmt.Sprintf("The skill %s changes the world. Its exact arguments:\n%s", oneLine(a.Skill), indent(exactJSON(a.Args), "  "))
+	text := fmt.Sprintf("The skill %s changes the world. Its exact arguments:\n%s", oneLine(a.Skill), indent(exactJSON(a.Args), "  "))
+	for _, doubt := range a.Doubts {
+		text += "\nnot checked: " + oneLine(doubt)
+	}
+	return text
 }
