@@ -162,13 +162,18 @@ func (p *Pool) startTrial(e *endpoint, now time.Time) {
 	})
 }
 
+// greeting is the request of the pool's own calls.
+func greeting(maxTokens int) *Request {
+	return &Request{Messages: []Message{{Role: "user", Content: "Hi"}}, MaxTokens: maxTokens}
+}
+
 // ping asks for the least work that shows whether the model runs.
 func (l *lease) ping(ctx context.Context) error {
 	var err error
 	if l.embedsOnly {
 		_, err = l.dialect.embed(ctx, l, &EmbedRequest{Texts: []string{"Hi"}})
 	} else {
-		o := &order{lease: l, Request: Request{Messages: []Message{{Role: "user", Content: "Hi"}}, MaxTokens: 1}}
+		o := &order{lease: l, Request: *greeting(1)}
 		err = newCollector(o, func(*Delta) {}).run(ctx)
 	}
 	if f := l.explain(err); f != nil && (f.outcome == OutcomeBadRequest || f.outcome == OutcomeBadOutput) {

@@ -348,3 +348,18 @@ func TestWarmAndPreload(t *testing.T) {
 		same(t, "wait after Warm", r.chat(askTier(true)).Waited, time.Duration(0))
 	})
 }
+
+func TestPreloadSparesClientsTheSlowEndpoints(t *testing.T) {
+	delays(20*ms, 60*ms, 180*ms).run(t, func(t *testing.T, r *rig) {
+		r.Preload(t.Context())
+		r.Preload(t.Context())
+		atMost(t, "time over the fastest", r.drive(100, 1, hello).Seconds()/2, 1.01)
+		same(t, "requests to the slowest", r.servers[2].Stats().Requests, 1)
+	})
+	for _, f := range []fleet{{{}}, {{Kind: "openai"}, {}}} {
+		f.run(t, func(t *testing.T, r *rig) {
+			r.Preload(t.Context())
+			same(t, "requests to a lone or hosted endpoint", r.servers[0].Stats().Requests, 0)
+		})
+	}
+}

@@ -89,9 +89,8 @@ func (a *attempt) enforcesSchemas() (bool, error) {
 	if probe.known {
 		return probe.enforced, nil
 	}
-	o := &order{lease: a.lease, Request: Request{
-		Messages: []Message{{Role: "user", Content: "Hi"}}, Schema: json.RawMessage(probeSchema), MaxTokens: 24,
-	}}
+	o := &order{lease: a.lease, Request: *greeting(24)}
+	o.Schema = json.RawMessage(probeSchema)
 	out := newCollector(o, func(*Delta) { a.hear(nil) })
 	err := out.run(a.ctx)
 	if f := a.classify(err); f != nil && f.outcome != OutcomeBadRequest && f.outcome != OutcomeBadOutput {

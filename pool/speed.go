@@ -67,10 +67,7 @@ func (s *speed) learn(t timing, promptTokens int, late bool) {
 	if t.load > 0 {
 		s.load = (cmp.Or(s.load, t.load) + t.load) / 2
 	}
-	if promptTokens == 0 {
-		return
-	}
-	if !t.mixed {
+	if promptTokens > 0 && !t.mixed {
 		s.reading.learn(t.reading, float64(promptTokens), afresh)
 	}
 	if t.replyTokens > 1 {

@@ -23,40 +23,54 @@ func (p *Pool) Warm(ctx context.Context, target Target) error {
 	return err
 }
 
-// Preload loads models ahead of their first call, on every endpoint that is idle. It takes no slot
-// that a call waits for, and loads nothing that might push another model out. Failures show in Stats.
+// Preload readies every idle endpoint for its first call. It loads the models that push no other out,
+// and times a few tokens where endpoints share a tier, so that no client has to find the slow ones.
+// It takes no slot that a call waits for. Failures show in Stats.
 func (p *Pool) Preload(ctx context.Context) {
 	var each sync.WaitGroup
 	for _, e := range p.checkedEndpoints(ctx) {
+		p.mu.Lock()
+		models := e.models
+		p.mu.Unlock()
 		each.Go(func() {
-			for range tiers {
-				l := p.lendForPreload(e)
-				if l == nil {
-					return
-				}
-				if a := p.start(newCall(ctx, Target{}), l); a.wait() != nil || a.fault != nil {
-					return
-				}
+			for _, d := range models {
+				p.runIfIdle(newCall(ctx, Target{}), d, func() bool { return !d.resident && d.victim() == nil })
+				sample := newCall(ctx, Target{})
+				sample.chat = greeting(sampleTokens)
+				p.runIfIdle(sample, d, func() bool { return p.sched.worthTiming(d) })
 			}
 		})
 	}
 	each.Wait()
 }
 
-func (p *Pool) lendForPreload(e *endpoint) *lease {
+// sampleTokens are enough to time a model's writing. So short a prompt says nothing of its reading.
+const sampleTokens = 12
+
+// worthTiming says that d's speed will decide where calls go. A hosted API is not asked, since it may charge.
+func (s *scheduler) worthTiming(d *deployment) bool {
+	if !d.resident || d.embedsOnly() || d.speed.writing.known() || d.endpoint.cfg.Kind == OpenAI {
+		return false
+	}
+	return slices.ContainsFunc(d.tiers, func(tier Tier) bool {
+		r, err := s.route(&call{Target: Target{Tier: tier}})
+		return err == nil && len(r.deployments) > 1
+	})
+}
+
+// runIfIdle makes a call of the pool's own on d, if nothing else runs there or waits. It asks wanted under the lock.
+func (p *Pool) runIfIdle(c *call, d *deployment, wanted func() bool) {
 	p.mu.Lock()
-	defer p.mu.Unlock()
-	now := time.Now()
-	if p.closed || e.draining || e.inFlight > 0 || len(p.sched.queue) > 0 || !e.hasFreeSlot(now) {
-		return nil
+	e, now := d.endpoint, time.Now()
+	idle := !p.closed && !e.draining && e.inFlight == 0 && len(p.sched.queue) == 0 && e.hasFreeSlot(now)
+	if !idle || c.expired(now) != nil || !d.usable() || !slices.Contains(e.models, d) || !wanted() {
+		p.mu.Unlock()
+		return
 	}
-	for _, d := range e.models {
-		if d.usable() && !d.resident && d.victim() == nil {
-			p.running.Add(1)
-			return d.lend(now)
-		}
-	}
-	return nil
+	l := d.lend(now)
+	p.running.Add(1)
+	p.mu.Unlock()
+	_ = p.start(c, l).wait() // conclude has the outcome
 }
 
 // checkedEndpoints returns the endpoints once each has had its first health check, or ctx ends.

@@ -154,7 +154,7 @@ func (s *Server) Change(edit func(*Config)) {
 	edit(&s.cfg)
 }
 
-// Calls returns the calls so far, without the pool's own schema probes and one-token trials,
+// Calls returns the calls so far, without the pool's own schema probes, timings and trials,
 // which the server answers by itself.
 func (s *Server) Calls() []Call {
 	s.mu.Lock()
@@ -179,6 +179,9 @@ func (s *Server) state() (Config, Fault, context.Context) {
 func ownReply(cfg Config, c Call) (Reply, bool) {
 	if len(c.Messages) != 1 || c.Last() != "Hi" {
 		return Reply{}, false
+	}
+	if c.MaxTokens == 12 { // the pool is timing it
+		return Reply{Content: Greeting}, true
 	}
 	probe := strings.Contains(string(c.Schema), `"zq"`)
 	if probe && !cfg.IgnoresSchema {
