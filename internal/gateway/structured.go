@@ -45,7 +45,6 @@ func (g *gateway) structured(ctx context.Context, c *call) (outcome, error) {
 	var last pool.Reply
 	var fault error
 	request := asked
-	asked.Schema = s.Raw() // where asking for any object has failed, a retry spells it out
 	for range maxAttempts {
 		got, err := g.Pool.Chat(ctx, request)
 		if errors.Is(err, pool.ErrTooLong) && fault != nil {
