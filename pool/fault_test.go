@@ -101,6 +101,23 @@ func TestASlotThatNeverAnswersNeedsFiveTimeoutsAndATrial(t *testing.T) {
 	})
 }
 
+func TestAnEndpointThatHungIsNotShunnedOnceItIsBack(t *testing.T) {
+	for _, restarted := range []bool{false, true} {
+		fleet{{Models: twoModels, Delay: 20 * ms}, {Delay: 200 * ms}}.run(t, func(t *testing.T, r *rig) {
+			r.servers[0].SetFault(fakemodel.Hang)
+			same(t, "served by", r.chat(ask("Hello")).Endpoint, "b")
+			if restarted {
+				r.servers[0].SetFault(fakemodel.Down)
+			} else {
+				time.Sleep(5500 * ms) // the first trial hangs too, so the next is on the other model
+			}
+			r.servers[0].SetFault(fakemodel.None)
+			time.Sleep(time.Minute)
+			same(t, "then served by", r.chat(ask("Hello")).Endpoint, "a")
+		})
+	}
+}
+
 func TestClientsThatGiveUpEarlyStillLeaveAHungEndpoint(t *testing.T) {
 	delays(20*ms, 20*ms).run(t, func(t *testing.T, r *rig) {
 		r.servers[0].SetFault(fakemodel.Hang)

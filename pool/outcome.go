@@ -37,6 +37,9 @@ func (p *Pool) conclude(l *lease, r result, release bool) {
 		p.noteSuccess(l, r, now)
 	default:
 		p.noteFault(l, r, now)
+		if r.late {
+			l.model.speed.stall = 0 // the silence is over, and the breaker judges the rest
+		}
 	}
 	if release {
 		s.release(l, now)
@@ -61,6 +64,9 @@ func (p *Pool) noteSuccess(l *lease, r result, now time.Time) {
 	p.record(d, nil, now)
 	if l.trial {
 		e.stuck = 0
+		for _, m := range e.models {
+			m.speed.stall = 0
+		}
 	}
 	if l.toRead == 0 {
 		return
