@@ -3,6 +3,7 @@ package pool
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"hash/maphash"
 	"slices"
@@ -108,7 +109,7 @@ func (c *call) accepts(d *deployment) bool { return c.objection(d) == nil }
 // objection says why c can never be served by d.
 func (c *call) objection(d *deployment) error {
 	for _, a := range c.failed {
-		if a.model == d && a.fault.final() {
+		if a.model == d && a.fault.final() || errors.Is(a.fault, ErrTooLong) && d.window <= a.window {
 			return a.fault
 		}
 	}
@@ -161,6 +162,7 @@ func (p *Pool) do(c *call) (*attempt, error) {
 func (p *Pool) giveUp(c *call, a *attempt) error {
 	f := a.fault
 	switch {
+	case errors.Is(f, ErrTooLong) && !c.emitted: // a larger window may take it
 	case f.outcome == OutcomeBadOutput, f.outcome == OutcomeBadRequest && !f.elsewhere:
 		return f
 	case c.emitted:

@@ -179,6 +179,14 @@ func TestAPromptThatAServerWouldClipIsTooLong(t *testing.T) {
 	}
 }
 
+func TestAPromptTooLongForOneWindowGoesOnlyToALargerOne(t *testing.T) {
+	refuses := fakemodel.Config{Window: 2048, Reply: always(fakemodel.Reply{Status: 400, Error: "the input length exceeds the context length"})}
+	fleet{refuses, refuses, {}}.run(t, func(t *testing.T, r *rig) {
+		same(t, "served by", r.chat(ask(strings.Repeat("word ", 3000))).Endpoint, "c")
+		same(t, "attempts", len(r.observed()), 2)
+	})
+}
+
 func TestStopSequencesOnAServerThatIgnoresThem(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 3))
 	text := func(n int) (s string) {
