@@ -41,7 +41,7 @@ func (g *guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("WWW-Authenticate", `Bearer realm="tandem"`)
 		refuse(w, r, http.StatusUnauthorized, "invalid_api_key", `the token is missing or wrong: send the config's token as "Authorization: Bearer TOKEN"`)
 	case r.ContentLength > maxBodyBytes:
-		refuse(w, r, http.StatusRequestEntityTooLarge, "too_large", fmt.Sprintf("the body is over the limit of %d MiB: send less at a time", maxBodyBytes>>20))
+		refuse(w, r, http.StatusRequestEntityTooLarge, "request_too_large", fmt.Sprintf("the body is over the limit of %d MiB: send less at a time", maxBodyBytes>>20))
 	default:
 		if r.ContentLength < 0 {
 			r.Body = http.MaxBytesReader(w, r.Body, maxBodyBytes)

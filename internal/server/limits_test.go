@@ -34,6 +34,10 @@ func TestALargeBodyIsRefused(t *testing.T) {
 		if announced.status != 413 || !strings.Contains(announced.body, "32 MiB") {
 			t.Errorf("announced: %d %s", announced.status, announced.body)
 		}
+		openAI := r.read(r.dial(fmt.Sprintf("POST /v1/embeddings HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n", size)))
+		if !strings.Contains(openAI.body, `"code":"request_too_large"`) {
+			t.Errorf("an OpenAI client got %s", openAI.body)
+		}
 		chunked := r.read(r.dial(fmt.Sprintf("%sTransfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n0\r\n\r\n", post, size, strings.Repeat("x", size))))
 		if chunked.status != 413 {
 			t.Errorf("chunked: %d", chunked.status)
