@@ -179,6 +179,9 @@ func extend(text string, n *Number) {
 	for last := int64(1); ; {
 		word, end := nextWord(text, n.End)
 		if scales[word] <= last {
+			if last > 1 {
+				readMixed(text, n)
+			}
 			return
 		}
 		last = scales[word]
@@ -216,10 +219,19 @@ func readMixed(text string, n *Number) {
 		count, end, ok = 1, after, true
 	}
 	part := Number{Value: big.NewRat(count, 1), End: end}
-	if ok && readDenominator(text, &part) && part.Value.Cmp(big.NewRat(1, 1)) < 0 {
-		n.Value.Add(n.Value, part.Value)
-		n.Kind, n.End, n.Ambiguous = Fraction, part.End, n.Ambiguous || part.Ambiguous
+	if !ok || !readDenominator(text, &part) || part.Value.Cmp(big.NewRat(1, 1)) >= 0 {
+		return
 	}
+	n.Kind = Fraction
+	// "A million and a half" is 1,500,000. Only a half of millions or more is sure to be meant so.
+	if _, word := lastWord(text[:n.End]); scales[word] >= 1000 || scales[word] > 0 && count == 1 {
+		n.Kind, part.Ambiguous = Cardinal, scales[word] < 1e6 || part.Value.Cmp(big.NewRat(1, 2)) != 0
+		if scales[word] >= 1000 {
+			part.Value.Mul(part.Value, big.NewRat(scales[word], 1))
+		}
+	}
+	n.Value.Add(n.Value, part.Value)
+	n.End, n.Ambiguous = part.End, n.Ambiguous || part.Ambiguous
 }
 
 // readDenominator turns n into a fraction if "third" follows one, or "thirds" any other count.

@@ -12,7 +12,8 @@ import (
 // auditPrime is the modulus for casting out: a wrong result passes about once in 2⁶¹.
 var auditPrime = big.NewInt(1<<61 - 1)
 
-// audit redoes each step by another method, and reads the printed number back.
+// audit redoes each step by another method, and reads the printed number back. A step beyond those methods
+// is covered by its own: it is exact, or it has bounds, which carry through to the printed digits.
 func audit(steps []step, result rounded) skills.Check {
 	check, redone := skills.Check{Name: "recomputed"}, 0
 	for i, s := range steps {
@@ -24,19 +25,40 @@ func audit(steps []step, result rounded) skills.Check {
 			check.Detail = fmt.Sprintf("step %d (%s) comes out differently by a second method", i+1, s.op)
 			return check
 		}
+		if !s.result.bounded() {
+			check.Detail = fmt.Sprintf("step %d (%s) is inexact and has no error bound", i+1, s.op)
+			return check
+		}
 		if possible {
 			redone++
 		}
 	}
-	printed, ok := new(big.Rat).SetString(result.text)
-	lo, _ := result.bounds()
-	if !ok || printed.Abs(printed.Sub(printed, lo)).Cmp(result.unit) > 0 {
+	if !result.printedRightly() {
 		check.Detail = "the printed number is not the one computed"
 		return check
 	}
 	check.Passed = true
 	check.Detail = fmt.Sprintf("%d of %d steps were redone modulo a prime or in floating point, and agree", redone, len(steps))
+	if redone < len(steps) {
+		check.Detail += "; the others are exact or have error bounds"
+	}
 	return check
+}
+
+func (v value) bounded() bool {
+	lo, hi := v.near.lo, v.near.hi
+	return v.exact != nil || lo != nil && hi != nil && !lo.IsInf() && !hi.IsInf() && lo.Cmp(hi) <= 0
+}
+
+// printedRightly reports whether both bounds are within the last place of the printed number.
+func (r rounded) printedRightly() bool {
+	printed, ok := new(big.Rat).SetString(r.text)
+	near := func(bound *big.Rat) bool {
+		distance := new(big.Rat).Sub(printed, bound)
+		return distance.Abs(distance).Cmp(r.unit) <= 0
+	}
+	lo, hi := r.bounds()
+	return ok && near(lo) && near(hi)
 }
 
 // A residue is a fraction whose two parts are reduced modulo auditPrime.

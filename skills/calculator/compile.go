@@ -20,6 +20,7 @@ type node struct {
 	number  *big.Rat
 	literal bool   // the number stands in the expression
 	written string // how the node was written, where that bears on conventions
+	factor  *node  // for a scaled percentage, such as 2*5%, what scales it
 }
 
 // A program is a compiled expression, with the conventions that were chosen in reading it.
@@ -146,8 +147,8 @@ func (p *program) unary(operator string, x *node) *node {
 			p.notices = appendNew(p.notices, "A power binds tighter than a minus sign, so -a^b is -(a^b).")
 		}
 		negated := operation("neg", x)
-		if x.written == "^" || x.written == "percent" || x.written == "√" {
-			negated.written = x.written
+		if x.written == "^" || x.isPercentage() || x.written == "√" {
+			negated.written, negated.factor = x.written, x.factor
 		}
 		return negated
 	case "√":
@@ -180,8 +181,14 @@ func (p *program) binary(operator string, a, b *node) *node {
 	switch operator {
 	case "+", "-":
 		return p.sum(operator, a, b)
-	case "implied", "of":
-		return p.unsignedProduct(a, b)
+	case "implied":
+		return scale(p.unsignedProduct(a, b))
+	case "of": // 10% of 50 is an amount, and half of 10% still a percentage
+		product := p.unsignedProduct(a, b)
+		if b.isPercentage() {
+			product.written, product.factor = b.written, b.factor
+		}
+		return product
 	case "^":
 		if b.written == "^" {
 			p.assume("a^b^c is taken as a^(b^c), where some calculators take (a^b)^c")
@@ -196,7 +203,7 @@ func (p *program) binary(operator string, a, b *node) *node {
 		}
 		return operation("mod", a, b).as("%")
 	}
-	return operation(operator, a, b).as(operator)
+	return scale(operation(operator, a, b).as(operator))
 }
 
 // unsignedProduct multiplies without a sign, which many read as binding tighter than what stands on its left.
@@ -208,21 +215,6 @@ func (p *program) unsignedProduct(a, b *node) *node {
 		p.assume("a constant after a root or an exponent is taken to stand outside it")
 	}
 	return operation("*", a, b)
-}
-
-// sum reads "50 + 10%" as a desk calculator does, and "20% + 10%" as a sum.
-func (p *program) sum(operator string, a, b *node) *node {
-	percentA, percentB := a.written == "percent", b.written == "percent"
-	switch {
-	case percentA && percentB:
-		return operation(operator, a, b).as("percent")
-	case percentB && (!a.literal || a.number.Cmp(big.NewRat(1, 1)) != 0):
-		p.assume(fmt.Sprintf("a %s b%% is taken as a %[1]s b%% of a, where a spreadsheet takes a %[1]s b/100", operator))
-		return operation("*", a, operation(operator, constant(1), b))
-	case percentA:
-		p.assume("a% before a sum is taken as a/100, not as a share of what follows")
-	}
-	return operation(operator, a, b)
 }
 
 // call builds a function call. degrees is how many degree signs were loose before its arguments.
@@ -247,6 +239,12 @@ func (p *program) call(name string, args []*node, degrees int) (*node, error) {
 		return operation(name, args...).as("inverse"), nil
 	case "degrees":
 		p.giveUnit(args[0])
+	case "round", "floor", "ceil", "trunc":
+		if args[0].isPercentage() {
+			p.assume(roundedPercentage)
+		}
+	case "abs", "min", "max", "sum", "mean":
+		return p.summary(name, args), nil
 	case "log":
 		if len(args) == 1 {
 			p.assume("log without a base is taken to base 10; write ln(x), log10(x) or log(x, base) to choose")

@@ -34,15 +34,6 @@ func execute(ctx context.Context, args json.RawMessage) (skills.Outcome, error) 
 	return out, nil
 }
 
-// literals returns the numbers written in an expression, in order and without signs. "15%" gives 15.
-func literals(expression string) ([]*big.Rat, error) {
-	p, err := compile(expression)
-	if err != nil {
-		return nil, err
-	}
-	return p.literals, nil
-}
-
 // evaluateWith computes an expression with each literal replaced; a nil replace keeps them.
 // An irrational result is rounded as it would be shown, so that equal ones compare equal.
 func evaluateWith(expression string, replace func(*big.Rat) *big.Rat) (*big.Rat, error) {

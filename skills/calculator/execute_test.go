@@ -123,10 +123,24 @@ func TestAuditCatchesAWrongStep(t *testing.T) {
 	}
 }
 
-func TestLiteralsAndSubstitution(t *testing.T) {
-	if got, err := literals("-1,200.5*15% + sqrt(3)"); err != nil || fmt.Sprint(got) != "[2401/2 15/1 3/1]" {
-		t.Errorf("literals = %v, %v", got, err)
+func TestAuditWantsBoundsWhereItCannotRedo(t *testing.T) {
+	p, _ := compile("exp(1000)") // beyond float64
+	e, _ := evaluate(t.Context(), p, nil)
+	if check := audit(e.steps, e.result); !check.Passed || !strings.Contains(check.Detail, "error bounds") {
+		t.Errorf("got %+v", check)
 	}
+	loose := e.result
+	loose.near.hi = loose.near.shift(1).hi
+	if audit(e.steps, loose).Passed {
+		t.Error("a result with loose bounds passed")
+	}
+	bounds := &e.steps[0].result.near
+	if bounds.lo, bounds.hi = bounds.hi, bounds.lo; audit(e.steps, e.result).Passed {
+		t.Error("a step with crossed bounds passed")
+	}
+}
+
+func TestSubstitution(t *testing.T) {
 	double := func(r *big.Rat) *big.Rat { return r.Add(r, r) }
 	if got, err := evaluateWith("sqrt(8)*25%", double); err != nil || got.RatString() != "2" {
 		t.Errorf("evaluateWith = %v, %v; want sqrt(16)*50%%", got, err)

@@ -23,11 +23,14 @@ type phrase struct {
 	text     string
 	open     string // the kind of open phrase, or ""
 	fraction bool   // written like 3/4
+	part     string // how it is written, if it is nothing but a fraction below one
+	product  bool   // written like 4(9)
 }
 
 const (
 	scaling    = "scaling" // an open phrase that only multiplies, so that a further factor changes nothing
 	unclearEnd = "the wording does not say which operation comes first; brackets would"
+	maybeMixed = "a whole number next to a fraction may be a mixed number; write 2 1/2, 2 - 1/2 or 2 * 1/2"
 )
 
 // An infix is an operator between two operands. A higher level binds tighter.
@@ -92,9 +95,9 @@ type link struct {
 }
 
 // chain reads operands and the operators between them, which keep their usual precedence.
-func (g *grammar) chain() string {
+func (g *grammar) chain() phrase {
 	if text, ok := g.comparison(); ok {
-		return text
+		return phrase{text: text}
 	}
 	var links []link
 	left := g.operand()
@@ -112,6 +115,7 @@ func (g *grammar) chain() string {
 		if dividesTwice || !endsClearly(links, left, op, right) {
 			g.doubt(unclearEnd)
 		}
+		g.doubtLink(links, left, op, written, right)
 		links = append(links, link{op, written.text[0] >= 'a' && written.text[0] <= 'z' && written.text != "x"})
 		text, left = text+op.symbol+right.text, right
 		g.computes = true
@@ -119,7 +123,35 @@ func (g *grammar) chain() string {
 	if mixedUnclearly(links) {
 		g.doubt(unclearEnd)
 	}
-	return text
+	if len(links) == 0 {
+		return left
+	}
+	return phrase{text: text, open: "chain"}
+}
+
+// doubtLink spots the operators that everyday speech uses in a second way.
+func (g *grammar) doubtLink(earlier []link, left phrase, op infix, written token, right phrase) {
+	switch {
+	case written.text == "over" && slices.ContainsFunc(earlier, func(l link) bool { return l.symbol != "*" }):
+		g.doubt(unclearEnd) // "3 plus 5 over 2" may have the sum above the bar
+	case op.level == 1 && left.part != "" && right.open != "" && strings.Contains(right.text, " of "):
+		g.doubt(unclearEnd) // "1/2 + 1/4 of 100"
+	case len(earlier) > 0 && earlier[len(earlier)-1].symbol == "/" && op.symbol == "*" && g.isPowerOfTen(right):
+		g.doubt(unclearEnd) // "6 x 10^8 / 2 x 10^4" divides by all of 2 x 10^4
+	case op.level == 1 && written.text == "added":
+		g.addend(left)
+	case op.level == 1:
+		g.addend(right)
+	case op.symbol == "/":
+		g.divisor(right)
+	}
+}
+
+// isPowerOfTen looks at the operand that has just been read.
+func (g *grammar) isPowerOfTen(p phrase) bool {
+	exponent, ok := strings.CutPrefix(p.text, "10")
+	next := g.peek(0).text
+	return ok && (strings.HasPrefix(exponent, "^") || leadingRaised.MatchString(exponent) || exponent == "" && (next == "to" || next == "raised"))
 }
 
 // endsClearly reports whether every reader would end the left operand at op.
@@ -164,7 +196,11 @@ func (g *grammar) infix() (infix, bool) {
 		return infix{}, false // a hyphen
 	case t.text == "to" && g.peek(2).text == "nearest":
 		return infix{}, false
-	case t.text == "%" && !t.spaced && (next.spaced || next.number == nil):
+	case t.text == "-" && !t.spaced && !next.spaced && g.isWhole(-1) && g.isProperFraction(1):
+		g.doubt(maybeMixed)
+	case t.text == "+" && t.spaced && next.text == "-" && !next.spaced:
+		g.doubt(`"+-" may mean plus or minus`)
+	case t.text == "%" && (!t.spaced && (next.spaced || next.number == nil) || g.ascends(-1, 1)):
 		g.doubt(`"%" may mean percent or a remainder`)
 	}
 	i := slices.IndexFunc(infixes, func(op infix) bool { return g.accept(op.words) })

@@ -23,6 +23,8 @@ var conventions = []struct {
 	{regexp.MustCompile(`(?i)\b(days?|daily)\b`), []int64{24}},
 	{regexp.MustCompile(`(?i)\b(weeks?|weekly)\b`), []int64{7}},
 	{regexp.MustCompile(`(?i)\b(months?|monthly|inch(es)?)\b`), []int64{12}},
+	{regexp.MustCompile(`(?i)\b(kg|km|ml|mm|mg|kilo\w+|milli[^o]\w+)\b`), []int64{1000}},
+	{regexp.MustCompile(`(?i)\b(cm|centi\w+)\b`), []int64{10, 100}},
 	{regexp.MustCompile(`(?i)\b(pairs?|both|couples?|squared?)\b`), []int64{2}},
 	{regexp.MustCompile(`(?i)\b(average|mean)\b`), []int64{2, 3, 4, 5, 6}},
 }
@@ -36,28 +38,28 @@ func expressionOf(args json.RawMessage) string {
 // ground requires a model's expression to compute something from the task's own numbers.
 func ground(task string, args json.RawMessage) skills.Grounding {
 	expression := expressionOf(args)
-	written, err := literals(expression)
+	p, err := compile(expression)
 	if err != nil {
 		return refuted(fmt.Sprintf("%q is not an expression that can be computed", expression))
 	}
 	stated := numword.Find(task)
 	var g skills.Grounding
-	if doubt := secondReading(task); doubt != "" {
-		g.Gaps = append(g.Gaps, doubt)
+	for _, gap := range []string{secondReading(task), otherValue(task, expression), mixedUnits(task, stated)} {
+		if gap != "" {
+			g.Gaps = append(g.Gaps, gap)
+		}
 	}
-	for _, literal := range written {
-		i := slices.IndexFunc(stated, func(n numword.Number) bool { return stands(literal, n) })
+	for _, literal := range p.literals {
 		switch {
-		case i >= 0 && stated[i].Ambiguous:
-			g.Gaps = append(g.Gaps, fmt.Sprintf("%q has two readings, and was taken as %s", task[stated[i].Start:stated[i].End], decimal(literal)))
-		case i < 0 && implied(literal, task):
-			g.Gaps = append(g.Gaps, fmt.Sprintf("the expression uses %s, which the task implies but does not state", decimal(literal)))
-		case i < 0:
+		case slices.ContainsFunc(stated, func(n numword.Number) bool { return stands(literal, n) }):
+		case implied(literal, task):
+			g.Gaps = appendNew(g.Gaps, fmt.Sprintf("the expression uses %s, which the task implies but does not state", decimal(literal)))
+		default:
 			return refuted(fmt.Sprintf("the expression %s uses %s, which is not a number of the task", expression, decimal(literal)))
 		}
 	}
 	g.Checks = []skills.Check{{Name: "grounded", Passed: true, Detail: "every number in " + expression + " comes from the task"}}
-	g.Gaps = append(g.Gaps, implausible(task, expression, written, stated)...)
+	g.Gaps = slices.Concat(g.Gaps, mismatches(task, expression, p.root, stated), implausible(task, expression, p.literals))
 	return g
 }
 
@@ -74,7 +76,12 @@ func stands(literal *big.Rat, n numword.Number) bool {
 		spellings = append(spellings, new(big.Rat).Quo(size, big.NewRat(100, 1)), big.NewRat(100, 1), big.NewRat(1, 1))
 	}
 	if n.Kind == numword.Fraction {
-		spellings = append(spellings, new(big.Rat).SetInt(size.Num()), new(big.Rat).SetInt(size.Denom()))
+		whole, rest := new(big.Int).QuoRem(size.Num(), size.Denom(), new(big.Int))
+		for _, part := range []*big.Int{size.Num(), size.Denom(), whole, rest, big.NewInt(1)} {
+			if part.Sign() > 0 {
+				spellings = append(spellings, new(big.Rat).SetInt(part))
+			}
+		}
 	}
 	return slices.ContainsFunc(spellings, func(r *big.Rat) bool { return r.Cmp(new(big.Rat).Abs(literal)) == 0 })
 }
@@ -94,16 +101,7 @@ var (
 )
 
 // implausible returns the signs that two models may agree on a wrong expression.
-func implausible(task, expression string, written []*big.Rat, stated []numword.Number) (gaps []string) {
-	var unused []string
-	for _, n := range stated {
-		if n.Kind != numword.Ordinal && !slices.ContainsFunc(written, func(literal *big.Rat) bool { return stands(literal, n) }) {
-			unused = append(unused, task[n.Start:n.End])
-		}
-	}
-	if len(unused) > 0 {
-		gaps = append(gaps, fmt.Sprintf("%s takes the task's %s to be irrelevant, which code cannot confirm", expression, strings.Join(unused, " and ")))
-	}
+func implausible(task, expression string, written []*big.Rat) (gaps []string) {
 	if len(written) < 2 {
 		gaps = append(gaps, "the expression "+expression+" does not combine any of the task's numbers")
 	}

@@ -226,7 +226,7 @@ func (r *rewriter) openBracket(function string, closer byte) error {
 func (r *rewriter) closeBracket() {
 	b := r.open[len(r.open)-1]
 	r.open = r.open[:len(r.open)-1]
-	if b.couldGroup != "" && b.commas >= functions[b.function].fewest {
+	if b.couldGroup != "" && (b.commas >= functions[b.function].fewest || strings.Contains(b.couldGroup, ",0")) {
 		r.gaps = append(r.gaps, "the comma in "+b.couldGroup+" is taken to separate arguments, not thousands")
 	}
 	r.source.WriteByte(')')

@@ -44,20 +44,13 @@ func parse(task string) (json.RawMessage, bool) {
 	return jsonobj.Object{{Key: "expression", Value: jsonobj.Encode(expression)}}.JSON(), true
 }
 
-// secondReading says why a task that looks like plain arithmetic has more than one reading, or returns "".
-// Models that agree on such a task have only made the same guess.
-func secondReading(task string) string {
-	_, doubt, _ := readArithmetic(task)
-	return doubt
-}
-
 func readArithmetic(task string) (expression, doubt string, ok bool) {
 	body, framed := unframe(task)
 	if len(body) > maxLength {
 		return body, "", onlySymbols.MatchString(body) // execute states the limit
 	}
-	tokens, ok := tokenize(body)
-	if !ok {
+	tokens := tokenize(body)
+	if len(tokens) == 0 {
 		return "", "", false
 	}
 	g := &grammar{tokens: tokens}

@@ -1,6 +1,7 @@
 package calculator
 
 import (
+	"math/big"
 	"strings"
 
 	"tandem/internal/numword"
@@ -51,7 +52,7 @@ func (g *grammar) sentence() (expression string, ok bool) {
 		parted := g.accept(",|.")
 		parted = g.accept("and then|then|and") || parted
 		if symbol, ok := g.acceptAny(steps); ok && parted {
-			expression = g.build("(%s)%s%s", expression, symbol, g.closedOperand())
+			expression = g.step(expression, symbol)
 		} else if g.failed = ok; !ok {
 			g.accept("rounded|round it|round the result|round|correct")
 			expression = g.rounding(expression)
@@ -60,16 +61,24 @@ func (g *grammar) sentence() (expression string, ok bool) {
 	return expression, !g.failed
 }
 
-// closedOperand reads an operand, in brackets unless it is a percentage that execute must see as one.
-func (g *grammar) closedOperand() string {
-	text := g.operand().text
-	if strings.Trim(text, "0123456789.%") == "" {
-		return text
+// step applies an operation, and the operand that comes next, to a result.
+func (g *grammar) step(result, symbol string) string {
+	p := g.operand()
+	switch symbol {
+	case "+", "-":
+		g.addend(p)
+	case "/":
+		g.divisor(p)
 	}
-	return "(" + text + ")"
+	return g.build("(%s)%s(%s)", result, symbol, p.text)
 }
 
+func (g *grammar) closedOperand() string { return "(" + g.operand().text + ")" }
+
 func (g *grammar) rounding(expression string) string {
+	if isPercentage(expression) {
+		g.doubt(roundedPercentage)
+	}
 	if g.accept("to the nearest") {
 		places, ok := g.acceptAny(roundingPlaces)
 		g.failed = !ok
@@ -84,18 +93,21 @@ func (g *grammar) rounding(expression string) string {
 // command reads an instruction, a question about a percentage, or a plain chain.
 func (g *grammar) command() string {
 	switch {
-	case g.accept("add up|add together|add|adding|sum up"):
-		return g.build("%s", joined(g.list("and|to"), "+"))
+	case g.accept("add up|add together|sum up"):
+		return g.addition(true)
+	case g.accept("add|adding"):
+		return g.addition(false)
 	case g.accept("subtract|subtracting|take away|take|deduct"):
 		part := g.chain()
 		g.expect("away from|from")
-		return g.build("(%s)-(%s)", g.closedOperand(), part)
+		return g.subtraction(part, !strings.HasPrefix(g.tokens[0].text, "subtract"))
 	case g.accept("multiply|multiplying"):
-		return g.build("%s", joined(g.list("by|and|with"), "*"))
+		items, _ := g.list("by|and|with")
+		return g.build("%s", joined(items, "*"))
 	case g.accept("divide|dividing"):
 		whole := g.chain()
 		g.expect("by")
-		return g.build("(%s)/%s", whole, g.closedOperand())
+		return g.step(whole.text, "/")
 	case g.accept("increase|increasing"):
 		return g.changed("+")
 	case g.accept("decrease|decreasing|reduce|reducing"):
@@ -103,87 +115,40 @@ func (g *grammar) command() string {
 	case g.accept("percentage of|percent of|% of"): // after "what"
 		whole := g.chain()
 		g.expect("is")
-		return g.build("%s/(%s)*100", g.closedOperand(), whole)
+		return g.build("%s/(%s)*100", g.closedOperand(), whole.text)
 	}
 	g.accept("round|raise")
-	text := g.chain()
+	first := g.chain()
 	switch {
 	case g.accept("is what percentage of|is what percent of|is what % of|as a percentage of|as a percent of"):
-		return g.build("(%s)/%s*100", text, g.closedOperand())
+		return g.build("(%s)/%s*100", first.text, g.closedOperand())
 	case g.accept("subtracted from|taken from"):
-		return g.build("(%s)-(%s)", g.closedOperand(), text)
+		return g.subtraction(first, g.peek(-2).text == "taken")
 	}
 	g.failed = g.failed || g.tokens[0].text == "round" && g.at == len(g.tokens)
-	return text
+	return first.text
 }
 
-// changed reads the rest of "increase 50 by 10%".
-func (g *grammar) changed(symbol string) string {
-	base := g.chain()
-	g.expect("by")
-	return g.change(base, symbol, g.closedOperand())
+// addition reads the rest of "add 5 to 6". After a verb that gathers, as "add up" does, "to" may span a range.
+func (g *grammar) addition(gathers bool) string {
+	items, last := g.list("and|to")
+	if last == "to" && (gathers || len(items) > 2) {
+		g.doubt(maybeRange)
+	}
+	if last == "to" {
+		g.addend(items[0])
+	}
+	return g.build("%s", joined(items, "+"))
 }
 
-// change moves base by an amount, or by a percentage of itself.
-func (g *grammar) change(base, symbol, by string) string {
-	if strings.HasSuffix(strings.TrimRight(base, ")"), "%") {
-		g.doubt("a change to a percentage may be in points or relative")
+// subtraction reads what part is taken from. An everyday verb, such as "take", makes a share even of 1/4.
+func (g *grammar) subtraction(part phrase, everyday bool) string {
+	whole := g.operand()
+	if everyday && part.part == inFigures && !whole.fraction && whole.part == "" {
+		g.doubt(maybeShare)
 	}
-	if strings.HasSuffix(by, "%") {
-		return g.build("(%s)*(1%s%s)", base, symbol, by)
-	}
-	return g.build("(%s)%s%s", base, symbol, by)
-}
-
-// comparison reads "5 less than 12", "20% more than 50" and "50 increased by 10%".
-func (g *grammar) comparison() (text string, ok bool) {
-	start, first := g.at, g.peek(0)
-	if first.number == nil || first.number.Kind != numword.Digits && first.number.Kind != numword.Cardinal {
-		return "", false
-	}
-	g.at++
-	amount := first.formula
-	if g.accept("%|percent|per cent") {
-		amount += "%"
-	}
-	switch {
-	case g.accept("more than|greater than"):
-		text = g.change(g.operand().text, "+", amount)
-	case g.accept("less than|fewer than"):
-		text = g.change(g.operand().text, "-", amount)
-	case g.accept("increased by"):
-		text = g.change(amount, "+", g.closedOperand())
-	case g.accept("decreased by|reduced by"):
-		text = g.change(amount, "-", g.closedOperand())
-	default:
-		g.at = start
-		return "", false
-	}
-	g.doubt(first.doubt)
-	return text, true
-}
-
-// list reads "a, b and c", where last is the word before the final item.
-func (g *grammar) list(last string) (items []string) {
-	for !g.failed {
-		if couldBeList.MatchString(g.peek(0).text) {
-			g.doubt(`"` + g.peek(0).text + `" may be one number or several`)
-		}
-		items = append(items, g.chain())
-		comma := g.accept(",")
-		if g.accept(last) {
-			return append(items, g.argument().text)
-		}
-		if !comma {
-			g.failed = g.failed || len(items) < 3 || g.at < len(g.tokens)
-			break
-		}
-	}
-	return items
-}
-
-func joined(items []string, symbol string) string {
-	return "(" + strings.Join(items, ")"+symbol+"(") + ")"
+	g.addend(part)
+	return g.build("(%s)-(%s)", whole.text, part.text)
 }
 
 // named reads a phrase that starts with the name of its operation.
@@ -195,7 +160,7 @@ func (g *grammar) named() (phrase, bool) {
 	case t.number != nil && t.number.Kind == numword.Ordinal && g.peek(1).text == "root":
 		g.at += 2
 		g.expect("of")
-		return phrase{text: g.build("root(%s, %s)", g.argument().text, t.formula), open: "root"}, true
+		return phrase{text: g.build("root(%s, %s)", g.functionArgument(), t.formula), open: "root"}, true
 	case g.accept("twice|double|thrice|triple|quadruple|halve"):
 		g.accept("of")
 		return g.scaled(t.formula), true
@@ -209,29 +174,48 @@ func (g *grammar) named() (phrase, bool) {
 	case g.accept("logarithm base|log base|logarithm to base|log to base|log to the base"):
 		base := g.atom().text
 		g.expect("of")
-		return phrase{text: g.build("log(%s, %s)", g.argument().text, base), open: "log"}, true
+		return phrase{text: g.build("log(%s, %s)", g.functionArgument(), base), open: "log"}, true
 	}
 	if format, ok := g.acceptAny(ofOne); ok {
 		return g.ofOne(format), true
 	}
 	if operation, ok := g.acceptAny(ofSeveral); ok {
+		if g.peek(0).text == "between" && (operation == "+" || operation == "*") {
+			g.doubt(maybeRange)
+		}
 		g.expect("of|between")
-		return phrase{text: g.combine(operation, g.list("and")), open: "list"}, true
+		items, _ := g.list("and")
+		return phrase{text: g.combine(operation, items), open: "list"}, true
 	}
 	g.at = start
 	return phrase{}, false
 }
 
 func (g *grammar) ofOne(format string) phrase {
-	g.accept("of")
+	worded := g.accept("of")
 	if g.peek(0).text == "(" {
-		return phrase{text: g.build(format, g.atom().text+g.angleUnit(format))}
+		p := phrase{text: g.build(format, g.atom().text+g.angleUnit(format))}
+		// The bracket may be only the start of the argument: "the square root of (4)(9)".
+		if next := g.peek(0); g.impliesProduct() || worded && (!next.spaced && next.text != ")" || g.peek(1).text == "(" ||
+			next.text == "squared" || next.text == "cubed") {
+			p.open = "nested"
+		}
+		return p
 	}
-	argument := g.argument().text
+	argument := g.functionArgument()
 	if unit := g.angleUnit(format); unit != "" {
 		return phrase{text: g.build(format, "("+argument+")"+unit)}
 	}
 	return phrase{text: g.build(format, argument), open: "function"}
+}
+
+// functionArgument reads an argument with no brackets, which may end before a last bracket or percent sign.
+func (g *grammar) functionArgument() string {
+	p := g.argument()
+	if p.product || strings.HasSuffix(p.text, "%") {
+		g.doubt(unclearEnd)
+	}
+	return p.text
 }
 
 func (g *grammar) angleUnit(format string) string {
@@ -244,23 +228,14 @@ func (g *grammar) angleUnit(format string) string {
 	return ""
 }
 
-func (g *grammar) combine(operation string, items []string) string {
-	if len(operation) > 1 {
-		return g.build("%s(%s)", operation, strings.Join(items, ", "))
-	}
-	text := g.build("(%s)", joined(items, operation))
-	g.failed = g.failed || len(items) > 2 && (operation == "-" || operation == "/")
-	if operation == "-" && !g.failed && mayBeNegative(text) {
-		g.doubt(`"the difference" may be meant with its sign or without`)
-	}
-	return text
-}
+// longestProbe is the longest expression that the grammar compiles while it reads, which keeps parsing quick.
+const longestProbe = 200
 
-func mayBeNegative(expression string) bool {
-	const longest = 200 // keeps parsing quick
-	if len(expression) > longest {
+// mayBe reports whether the value of an expression has a property, or is too costly to find.
+func mayBe(expression string, property func(*big.Rat) bool) bool {
+	if len(expression) > longestProbe {
 		return true
 	}
-	difference, err := evaluateWith(expression, nil)
-	return err == nil && difference.Sign() < 0
+	value, err := evaluateWith(expression, nil)
+	return err == nil && property(value)
 }

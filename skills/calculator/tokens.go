@@ -21,10 +21,11 @@ var (
 	taskSymbols   = strings.NewReplacer("−", "-", " – ", " - ", "**", "^", "×", "*", "✕", "*", " · ", " * ", "⋅", "*", "π", " pi")
 	leadingRaised = regexp.MustCompile(`^` + superscripts.String())
 	couldBeList   = regexp.MustCompile(`^[1-9]\d\d(?:,[1-9]\d\d)+$`)
+	longFraction  = regexp.MustCompile(`\w[ -](?:hundred|thousand|[a-z]+ty)[ -][a-z]+s$`) // "two hundred thousandths"
 	openCall      = regexp.MustCompile(`\b(?:log|root)\(.*,|\b[1-9]\d{0,2}\.\d\d0\b`)
 )
 
-func tokenize(body string) (tokens []token, ok bool) {
+func tokenize(body string) (tokens []token) {
 	body = taskSymbols.Replace(body)
 	for i := 0; i < len(body); {
 		if body[i] == ' ' {
@@ -34,12 +35,9 @@ func tokenize(body string) (tokens []token, ok bool) {
 		t := tokenAt(body, i)
 		t.spaced = i > 0 && body[i-1] == ' '
 		i += len(t.text)
-		if t.text == "" {
-			return nil, false
-		}
 		tokens = append(tokens, t)
 	}
-	return tokens, len(tokens) > 0
+	return tokens
 }
 
 func tokenAt(body string, i int) token {
@@ -65,7 +63,7 @@ func numberToken(text string, n numword.Number) token {
 		t.formula = n.Value.FloatString(places)
 	}
 	// Among nothing but arithmetic, "a third" is a fraction; "3 quarters" may still be coins.
-	if n.Ambiguous && (n.Kind != numword.Fraction || plainLiteral.MatchString(text)) {
+	if n.Ambiguous && (n.Kind != numword.Fraction || plainLiteral.MatchString(text)) || longFraction.MatchString(text) {
 		t.doubt = `"` + text + `" can be read as more than one number`
 	}
 	return t
@@ -88,12 +86,12 @@ func wordOrCall(name, rest string) token {
 		}
 		call := token{text: rest[:i+1], formula: rest[:i+1]}
 		if _, err := compile(call.text); isMalformed(err) {
-			return token{}
+			break
 		}
 		if openCall.MatchString(call.text) {
 			call.doubt = "conventions differ on how to read the numbers in " + call.text
 		}
 		return call
 	}
-	return token{}
+	return token{text: name + "("} // no rule takes this
 }
