@@ -1,17 +1,13 @@
 package harness
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"tandem/internal/schema"
+	"tandem/internal/textfile"
 	"tandem/skills"
 )
 
@@ -91,9 +87,9 @@ func (d Document) text() (string, error) {
 	if d.Text != "" {
 		return "", invalid("documents", "%q has both text and data; give one", d.Name)
 	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), d.Data)
-	if err != nil || !utf8.Valid(decoded) || bytes.ContainsRune(decoded, 0) {
+	text, ok := textfile.Decode(d.Data)
+	if !ok {
 		return "", invalid("documents", "%q is not text; save it as UTF-8 plain text", d.Name)
 	}
-	return string(decoded), nil
+	return text, nil
 }

@@ -9,16 +9,13 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+
+	"tandem/internal/textfile"
 )
 
 // maxRow bounds one row of input, and with it the memory of a batch.
 const maxRow = 16 << 20
-
-const byteOrderMark = "\ufeff"
 
 // A line is one line of the input, decoded.
 type line struct {
@@ -52,8 +49,8 @@ func newLines(r io.Reader, n *notes) (*lines, error) {
 	if advice := notText(string(head)); advice != "" {
 		return nil, refuse("the input is %s", advice)
 	}
-	l := &lines{r: raw, notes: n, marked: bytes.HasPrefix(head, []byte(byteOrderMark))}
-	if wide := wideEncoding(string(head)); wide != nil {
+	l := &lines{r: raw, notes: n, marked: bytes.HasPrefix(head, []byte(textfile.Mark))}
+	if wide := textfile.Wide(head); wide != nil {
 		l.r, l.marked = bufio.NewReaderSize(wide.NewDecoder().Reader(raw), 64<<10), true
 	}
 	return l, nil
@@ -69,23 +66,6 @@ func notText(head string) string {
 		return "not a text file: give CSV or JSONL"
 	}
 	return ""
-}
-
-// wideEncoding recognises UTF-16 and UTF-32 by their mark, or by the zeros beside a first ASCII letter.
-func wideEncoding(head string) encoding.Encoding {
-	switch {
-	case len(head) < 2:
-		return nil
-	case strings.HasSuffix(head, "\x00\x00") && len(head) == 4:
-		return utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)
-	case strings.HasPrefix(head, "\x00\x00"):
-		return utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)
-	case strings.HasPrefix(head, "\xff\xfe"), head[1] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case strings.HasPrefix(head, "\xfe\xff"), head[0] == 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	}
-	return nil
 }
 
 // back makes next return these lines first.
@@ -147,7 +127,7 @@ func (l *lines) split() ([]byte, error) {
 
 func (l *lines) decode(raw []byte) line {
 	decoded := line{number: l.number}
-	raw = bytes.TrimPrefix(raw, []byte(byteOrderMark)) // on any line, since files get joined
+	raw = bytes.TrimPrefix(raw, []byte(textfile.Mark)) // on any line, since files get joined
 	switch {
 	case len(raw) > maxRow:
 		decoded.fault = fmt.Sprintf("it is longer than the limit of %d MiB", maxRow>>20)

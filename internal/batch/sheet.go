@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"tandem/harness"
+	"tandem/internal/textfile"
 )
 
 // fixedColumns end every row of a sheet, in this order.
@@ -63,7 +64,7 @@ func newSheet(f Format, s source, fields []string, n *notes) *sheet {
 func (s *sheet) header() []byte {
 	header := s.record(slices.Concat(s.own, s.added))
 	if s.marked {
-		return append([]byte(byteOrderMark), header...)
+		return append([]byte(textfile.Mark), header...)
 	}
 	return header
 }

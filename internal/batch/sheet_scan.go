@@ -9,12 +9,13 @@ import (
 	"slices"
 
 	"tandem/harness"
+	"tandem/internal/textfile"
 )
 
 func (s *sheet) scan(r io.Reader, each func(entry) error) error {
 	file := &lastByteReader{r: r}
 	buffered := bufio.NewReader(file)
-	if head, _ := buffered.Peek(len(byteOrderMark)); string(head) == byteOrderMark {
+	if head, _ := buffered.Peek(len(textfile.Mark)); string(head) == textfile.Mark {
 		_, _ = buffered.Discard(len(head))
 	}
 	records := csv.NewReader(buffered)

@@ -12,8 +12,8 @@ import (
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/parser"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"tandem/internal/textfile"
 )
 
 // An Error is a fault on one line of a file.
@@ -27,7 +27,8 @@ func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Tex
 // Parse returns the file's one document, or nil if it has none. Its error is an *Error.
 // Bytes that are not Unicode become U+FFFD, which a caller should refuse in a value.
 func Parse(data []byte) (ast.Node, error) {
-	text := decode(data)
+	text, _ := textfile.Decode(data) // a stray byte in a comment does no harm
+	text = invisibles.Replace(strings.TrimRight(text, "\x1a\x00"))
 	tree, err := parser.ParseBytes([]byte(text), 0)
 	if err != nil {
 		return nil, syntaxError(text, err)
@@ -45,21 +46,7 @@ func Parse(data []byte) (ast.Node, error) {
 	return root, nil
 }
 
-var invisibles = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\ufeff", "", "\u00a0", " ")
-
-func decode(data []byte) string {
-	fallback := unicode.UTF8
-	switch {
-	case len(data) >= 2 && data[0] != 0 && data[1] == 0:
-		fallback = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case len(data) >= 2 && data[0] == 0 && data[1] != 0:
-		fallback = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	}
-	if decoded, _, err := transform.Bytes(unicode.BOMOverride(fallback.NewDecoder()), data); err == nil {
-		data = decoded
-	}
-	return invisibles.Replace(strings.TrimRight(strings.ToValidUTF8(string(data), "\ufffd"), "\x1a\x00"))
-}
+var invisibles = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", textfile.Mark, "", "\u00a0", " ")
 
 var (
 	bareVariableInFlow = regexp.MustCompile(`[\[{].*[:,\[]\s*[^"'\s]*\$\{|\[\s*\$\{`)
