@@ -123,7 +123,8 @@ func TestFaultsNameLineKeyAndRemedy(t *testing.T) {
 	const endpoint = "endpoints:\n  - url: http://a\n    kind: ollama\n    worker: w\n"
 	for _, c := range []struct{ text, where, remedy string }{
 		{"\n\ntimeot: 1s", "line 3: timeot: unknown key", "did you mean timeout?"},
-		{"colour: red", "line 1: colour: unknown key", "use one of approve, cache"},
+		{"colour: red", "line 1: colour: unknown key", "endpoints, hosts, listen, load_timeout, locale, metrics_token, retention, skills"},
+		{"serch: x", "line 1: serch: unknown key", "use one of"},
 		{"notes: [a]", "line 1: notes: this version", "remove it"},
 		{"mcp:\n  mail: {}", "line 1: mcp: this version", "remove it"},
 		{"timeout: 120", "line 1: timeout:", "with its unit"},

@@ -37,17 +37,11 @@ func (c *Config) read(root value) {
 		"approve":       func(v value) { c.Approve = v.each(value.text) },
 		"skills":        func(v value) { c.Skills = v.each(value.folder) },
 		"endpoints":     c.readEndpoints,
-		"notes":         unsupported,
-		"search":        unsupported,
-		"fetch":         unsupported,
-		"mcp":           unsupported,
-	})
+	}, "notes", "search", "fetch", "mcp")
 	if c.Token == "" && !tokenFaulty && !Loopback(c.Listen) {
 		listen.fail("other machines can reach %s, so it needs a token: set token, or listen on %s", c.Listen, DefaultListen)
 	}
 }
-
-func unsupported(v value) { v.fail("this version of tandem does not support the key: remove it") }
 
 func (c *Config) readRetention(v value) {
 	if !v.is("forever", "for ever") {

@@ -16,7 +16,7 @@ import (
 const defaultTimeout = 30 * time.Second
 
 var (
-	executorKinds = []string{"expr", "command", "http", "js"}
+	executorKinds = []string{"expr", "command", "http"}
 	methods       = []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}
 	headerName    = regexp.MustCompile("^[A-Za-z0-9!#$%&'*+.^_`|~-]+$")
 )
@@ -25,7 +25,11 @@ func (r *reader) executor(n *node, effectStated bool) {
 	if !r.isMapping(n) {
 		return
 	}
-	r.only(n, "expr", "command", "http", "js", "timeout", "env")
+	if js := n.get("js"); js != nil {
+		r.fail(js, "this version does not support JavaScript executors yet: use expr, or a command that runs the script")
+		return
+	}
+	r.only(n, "expr", "command", "http", "timeout", "env")
 	r.timeout(n.get("timeout"))
 	chosen := slices.DeleteFunc(slices.Clone(n.members), func(m *node) bool {
 		return m.kind == null || !slices.Contains(executorKinds, m.key)
@@ -36,9 +40,6 @@ func (r *reader) executor(n *node, effectStated bool) {
 	}
 	work := chosen[0]
 	switch work.key {
-	case "js":
-		r.fail(work, "this version does not support JavaScript executors: use expr, or a command that runs the script")
-		return
 	case "expr":
 		r.file.Executor = executor.Expr{Program: r.expression(work, "args")}
 	case "command":
