@@ -70,15 +70,16 @@ func loadFile(path string, declaredIn map[string]string) (Skill, error) {
 		Effect:      Effect(file.Effect),
 		Schema:      file.Schema,
 		Execute:     fileSkill{file}.execute,
+		namedAt:     fmt.Sprintf("%s line %d", path, file.NameLine),
 	}
 	for _, example := range file.Examples {
 		skill.Examples = append(skill.Examples, Example{Task: example.Task, Args: example.Args, Value: example.Value})
 	}
 	if other, taken := declaredIn[skill.Name]; taken {
-		return Skill{}, fmt.Errorf("%s line %d: name: %s also declares %q: rename one", path, file.NameLine, other, skill.Name)
+		return Skill{}, fmt.Errorf("%s: name: %s also declares %q: rename one", skill.namedAt, other, skill.Name)
 	}
 	if err := skill.validate(); err != nil { // by now, only the name can be at fault
-		return Skill{}, fmt.Errorf("%s line %d: name: %w", path, file.NameLine, err)
+		return Skill{}, fmt.Errorf("%s: name: %w", skill.namedAt, err)
 	}
 	return skill, nil
 }

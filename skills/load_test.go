@@ -165,6 +165,7 @@ func TestLoadNamesEachMistake(t *testing.T) {
 		{"name:", "```yaml\nname:", "belong to Markdown"},
 		{"kg: 2,", "kg: two,", "line 16: args: they do not fit the schema"},
 		{"kg: 2,", "kg: 2, fast: true,", "line 16: fast: fast is not a field"},
+		{expr, "  expr: kg\n  script: x\n", "line 11: script: unknown key: use one of expr, command, http, timeout, env"},
 		{expr, "  js: 'return 1'\n", "line 10: js: this version does not support JavaScript"},
 		{expr, expr + "  command: [cat]\n", "line 9: executor: it needs exactly one"},
 		{expr, expr + "  timeout: 30\n", "line 13: timeout: \"30\" is not a time"},
@@ -224,6 +225,16 @@ func TestLoadSurvivesAnyCutOrDeletion(t *testing.T) {
 			if loaded, err := skills.LoadDir(dir); (len(loaded) == 1) == (err != nil) {
 				t.Fatalf("%d skills and error %v from:\n%s", len(loaded), err, content)
 			}
+		}
+	}
+}
+
+func TestAFileThatTakesAnotherSkillsNameIsNamed(t *testing.T) {
+	file := loadSkill(t, parcelFile)
+	inGo := skills.Skill{Name: file.Name, Description: file.Description, Schema: file.Schema, Execute: file.Execute}
+	for _, pair := range [][]skills.Skill{{inGo, file}, {file, inGo}} {
+		if _, err := skills.NewRegistry(pair...); err == nil || !strings.Contains(err.Error(), "skill.yaml line 1") {
+			t.Errorf("got %v", err)
 		}
 	}
 }

@@ -24,13 +24,20 @@ func NewRegistry(all ...Skill) (*Registry, error) {
 		s := &sorted[i]
 		s.Effect = cmp.Or(s.Effect, Read)
 		if i > 0 && sorted[i-1].Name == s.Name {
-			return nil, fmt.Errorf("two skills are named %q; rename one", s.Name)
+			return nil, fmt.Errorf("two skills are named %q; rename %s", s.Name, toRename(sorted[i-1], *s))
 		}
 		if err := s.validate(); err != nil {
 			return nil, fmt.Errorf("skill %q: %w", s.Name, err)
 		}
 	}
 	return &Registry{sorted}, nil
+}
+
+func toRename(a, b Skill) string {
+	if place := cmp.Or(a.namedAt, b.namedAt); place != "" {
+		return "the one in " + place
+	}
+	return "one"
 }
 
 func (s Skill) validate() error {

@@ -36,6 +36,8 @@ type Skill struct {
 
 	// Reading refines how models fill the form and how their reading is checked.
 	Reading Reading `json:"-"`
+
+	namedAt string // the file and line of the name, for a skill from a file
 }
 
 // An Example teaches the router and the worker, and is a test of the skill.
