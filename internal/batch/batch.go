@@ -152,6 +152,11 @@ func (r *run) survey(ctx context.Context, recipe recipe) (marked bool, err error
 			return false, err
 		}
 	}
+	if j, ok := s.rows.(*jsonLines); ok {
+		if err := j.checkKeys(); err != nil {
+			return false, err
+		}
+	}
 	r.notes.reportIgnored()
 	return s.lines.marked, nil
 }

@@ -23,6 +23,7 @@ type jsonLines struct {
 	notes  *notes
 	used   []string // the recipe's columns
 	kept   []string // the keys that CSV output repeats
+	absent []string // those of used that no object has had so far; nil before the first
 }
 
 func newJSONLines(l *lines, r recipe, n *notes) *jsonLines {
@@ -49,17 +50,30 @@ func (j *jsonLines) next() (row, error) {
 		r.fault = err.Error()
 		return r, nil
 	}
+	if j.absent == nil {
+		j.absent = slices.Clone(j.used)
+	}
+	j.absent = slices.DeleteFunc(j.absent, func(name string) bool { return object[name] != nil })
 	for i, name := range j.kept {
 		r.cells[i] = plain(object[name])
 	}
 	r.task.ID, r.task.Meta = plain(object["id"]), object["meta"]
 	if r.fault = j.decode(&r.task, object); r.fault == "" {
-		r.fault = j.recipe.apply(&r.task, func(name string) (string, bool) {
+		r.fault = j.recipe.apply(&r, func(name string) (string, bool) {
 			value, ok := object[name]
 			return plain(value), ok
 		})
 	}
 	return r, nil
+}
+
+// checkKeys refuses a key that the flags name and no line has had. That is a typo, which would
+// otherwise replace every earlier result with a failure.
+func (j *jsonLines) checkKeys() error {
+	if absent := slices.DeleteFunc(j.absent, func(name string) bool { return name == "input" && j.recipe.template == nil }); len(absent) > 0 {
+		return refuse("no line has the key %s: correct --template or --document-column", quoteAll(absent))
+	}
+	return nil
 }
 
 // parseObject refuses a repeated key, of which json.Unmarshal would drop one value in silence.

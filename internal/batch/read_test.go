@@ -197,3 +197,11 @@ func TestNowMayBeSpelledAsDatabasesDo(t *testing.T) {
 		}
 	}
 }
+
+func TestARowWithAnEmptyCellIsNeverVerified(t *testing.T) {
+	out, _ := new(service).mustRun(t, "a,b\n7,5\n ,5\n", batch.Config{Template: "{{a}} - {{b}}"})
+	got := results(t, out)
+	if got[0].Verdict != harness.Verified || got[1].Verdict != harness.Unverified || !strings.Contains(got[1].Reason, `nothing in "a"`) {
+		t.Errorf("got %s", out)
+	}
+}

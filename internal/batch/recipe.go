@@ -55,19 +55,20 @@ func (r recipe) columns() []string {
 	return names
 }
 
-// apply completes a task from a row's values. It returns what is wrong with the row, if anything is.
-func (r recipe) apply(t *harness.Task, value func(name string) (string, bool)) (fault string) {
+// apply completes a row's task from its values. It returns what is wrong with the row, if anything is.
+func (r recipe) apply(to *row, value func(name string) (string, bool)) (fault string) {
+	t := &to.task
 	values := map[string]string{}
-	empty := true
 	for _, name := range r.columns() {
 		v, ok := value(name)
 		if !ok {
 			return fmt.Sprintf(`it has no %q; a task needs an "input", or the keys that --template and --document-column name`, name)
 		}
-		values[name] = strings.TrimSpace(v)
-		empty = empty && values[name] == ""
+		if values[name] = strings.TrimSpace(v); values[name] == "" {
+			to.empty = append(to.empty, name)
+		}
 	}
-	if empty {
+	if len(to.empty) == len(values) {
 		return "there is nothing in " + quoteAll(r.columns())
 	}
 	if t.Input = r.input(values); t.Input == "" {

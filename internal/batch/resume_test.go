@@ -196,3 +196,14 @@ func TestTwoBatchesCannotShareAnOutput(t *testing.T) {
 		t.Errorf("the second batch: %v; the output: %s", second, out)
 	}
 }
+
+func TestAMistypedKeyLeavesTheEarlierResults(t *testing.T) {
+	input := scratch(t, "in.jsonl")
+	write(t, input, `{"other": 1}`+"\n"+`{"name": "a"}`)
+	c := batch.Config{Input: open(t, input), Output: scratch(t, "out.jsonl"), Template: "{{name}}"}
+	before, _ := new(service).mustRun(t, "", c)
+	c.Template = "{{nmae}}"
+	if after, _, err := new(service).run(t.Context(), "", c); err == nil || !strings.Contains(err.Error(), `"nmae"`) || after != before {
+		t.Errorf("got %v, and the file holds %s", err, after)
+	}
+}

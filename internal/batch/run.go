@@ -167,8 +167,23 @@ func (r *run) do(ctx context.Context, j *job) error {
 		r.output.resume.withdraw(j.key)
 		return err
 	}
-	r.finish(j, result)
+	r.finish(j, doubtEmpty(j.row, result))
 	return nil
+}
+
+// doubtEmpty marks the result of a row that lacked a value. The verifier saw only what was left:
+// "{{a}} - {{b}}" with no a is a sound task, but not the user's.
+func doubtEmpty(r row, result harness.Result) harness.Result {
+	if len(r.empty) == 0 {
+		return result
+	}
+	doubt := "the row has nothing in " + quoteAll(r.empty) + ", so the task was built without that"
+	if result.Verdict == harness.Verified {
+		result.Verdict, result.Reason = harness.Unverified, doubt
+	} else {
+		result.Notices = append(result.Notices, doubt)
+	}
+	return result
 }
 
 // didNothing reports whether a task was cancelled before any executor had run.

@@ -17,6 +17,7 @@ type row struct {
 	line  int
 	cells []string // the user's own values, one for each of the source's columns
 	task  harness.Task
+	empty []string // the recipe's columns that have no value here
 	fault string
 }
 

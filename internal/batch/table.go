@@ -186,7 +186,7 @@ func (t *table) row(r record) row {
 			len(r.cells), len(t.header), quoteAll(extra.cells), t.scanner.separator)
 	}
 	if out.fault == "" {
-		out.fault = t.recipe.apply(&out.task, func(name string) (string, bool) { return out.cells[t.index[name]], true })
+		out.fault = t.recipe.apply(&out, func(name string) (string, bool) { return out.cells[t.index[name]], true })
 	}
 	return out
 }
