@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -66,6 +67,8 @@ func (p *program) runBatch(ctx context.Context, input string, flags batchFlags) 
 		defer file.Close()
 		config.Input, config.Name = file, input
 	}
+	ctx, stop := whileAttended(ctx)
+	defer stop()
 	return p.connected(ctx, flags.server, toRunTasks, func(c *connection) error {
 		if input == "-" {
 			c.console.keyboard = nil // the rows are coming from there
@@ -106,7 +109,7 @@ func (f batchFlags) config() (batch.Config, error) {
 		return c, usageErrorf("--format %q is not one of jsonl, csv, tsv", f.format)
 	case c.Retry && c.Output == "":
 		return c, usageErrorf("--retry needs -o with the file of the earlier results")
-	case c.Format == "" && (strings.HasSuffix(c.Output, ".xlsx") || strings.HasSuffix(c.Output, ".xls")):
+	case c.Format == "" && slices.Contains([]string{".xlsx", ".xls", ".ods"}, strings.ToLower(filepath.Ext(c.Output))):
 		return c, usageErrorf("batch does not write workbooks: end -o in .csv, which a spreadsheet opens")
 	}
 	var err error

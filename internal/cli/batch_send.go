@@ -97,6 +97,9 @@ func describeOutage(stats pool.Stats) string {
 
 func (s *rowSender) do(ctx context.Context, key string, t harness.Task) (harness.Result, error) {
 	defer s.ended.Add(1)
+	if fault := modeFault(t.Mode); fault != "" {
+		return harness.Result{}, &skills.Error{Code: harness.CodeInvalidTask, Message: "mode " + fault}
+	}
 	ask := s.connection.console.approver()
 	result, err := s.connection.Run(ctx, t, client.Options{Key: key, FailFast: !s.patient.Load(), Ask: ask})
 	if client.BadInput(err) {

@@ -145,3 +145,7 @@ func watchHeap(b *testing.B) (peak func() uint64) {
 		return most
 	}
 }
+
+func TestARowInAReservedModeIsNotSupportedYet(t *testing.T) {
+	newDesk(t).with(t.Context(), `{"input": "1 + 1", "mode": "native"}`, "batch", "-").want(1, `line 1: mode "native" is not supported yet`)
+}

@@ -10,6 +10,7 @@ import (
 
 	"tandem/internal/app"
 	"tandem/internal/client"
+	"tandem/internal/setup"
 )
 
 // A purpose says whether a command needs the models.
@@ -52,11 +53,11 @@ func (p *program) connected(ctx context.Context, server string, why purpose, use
 
 func (p *program) attach(ctx context.Context, c *connection, why purpose) error {
 	cfg, err := p.readConfig()
-	if err == nil && why == toRunTasks {
-		cfg, err = p.loadConfig(ctx)
-	}
 	if err != nil {
 		return err
+	}
+	if why == toRunTasks {
+		setup.Locate(ctx, cfg, setup.ThisMachine(p.env), p.setupProgress())
 	}
 	if c.session, err = app.Attach(ctx, cfg, app.Options{Notify: c.console.remark, NoModels: why == toReadTasks}); err != nil {
 		return err

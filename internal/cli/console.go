@@ -137,10 +137,14 @@ func (c *console) ask(ctx context.Context, a harness.Approval) (bool, error) {
 	typed := make(chan string, 1)
 	go func() { // a read of the keyboard cannot be broken off, so after Ctrl-C this ends with the process
 		line, _ := c.keyboard.ReadString('\n')
-		typed <- strings.ToLower(strings.TrimSpace(line))
+		typed <- line
 	}()
 	select {
 	case answer := <-typed:
+		if !strings.HasSuffix(answer, "\n") { // Ctrl-D leaves the cursor on the question
+			fmt.Fprintln(c.stderr)
+		}
+		answer = strings.ToLower(strings.TrimSpace(answer))
 		return answer == "y" || answer == "yes", nil
 	case <-ctx.Done():
 		fmt.Fprintln(c.stderr)

@@ -10,7 +10,7 @@ import (
 )
 
 // unattendedHint is for a call that was declined because nobody could be asked.
-const unattendedHint = "With no terminal to ask, the answer is no. Run this in a terminal, or list the skill under `approve` in the config."
+const unattendedHint = "With no terminal to ask, the answer is no. Run this in a terminal to be asked."
 
 // conclude prints the result of a task that has ended, and returns what sets the exit code.
 func (p *program) conclude(r harness.Result, requireVerified bool) error {

@@ -37,6 +37,21 @@ func Main() int {
 	return Run(ctx, Process{Args: os.Args[1:], Env: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr})
 }
 
+// whileAttended is for a command with tasks to cancel. A closed terminal interrupts it, and a closed
+// pipe fails a write. Either would otherwise kill the process, and leave its tasks for a server to run.
+func whileAttended(ctx context.Context) (context.Context, context.CancelFunc) {
+	brokenPipe := make(chan os.Signal, 1)
+	signal.Notify(brokenPipe, syscall.SIGPIPE)
+	stop := func() {}
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
+	}
+	return ctx, func() {
+		stop()
+		signal.Stop(brokenPipe)
+	}
+}
+
 // Run runs one command and returns its exit code.
 func Run(ctx context.Context, proc Process) int {
 	p := &program{stdin: proc.Stdin, stdout: proc.Stdout, stderr: proc.Stderr, env: proc.Env}
@@ -48,7 +63,7 @@ func Run(ctx context.Context, proc Process) int {
 	if err != nil && !started {
 		// Parsing may have stopped before it came to --json.
 		p.json = p.json || asksForJSON(proc.Args)
-		err = usageErrorf("%w\nSee `%s --help`.", err, cmd.CommandPath())
+		err = parseError(err, cmd.CommandPath())
 	}
 	return p.report(err)
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
+	"tandem/harness"
 	"tandem/skills"
 )
 
@@ -35,6 +37,29 @@ func (e *exitError) Unwrap() error { return e.err }
 // usageErrorf reports a fault in the command line.
 func usageErrorf(format string, args ...any) error {
 	return &exitError{status: exitUsage, code: "usage", err: fmt.Errorf(format, args...)}
+}
+
+const notYet = "is not supported yet by this version of tandem"
+
+// Reserved names are refused as missing, so that nobody hunts for a typo.
+var (
+	reservedModes = []harness.Mode{"agent", "raw", "native"}
+	reservedUsage = map[string]string{ // by the first line of cobra's error
+		`unknown flag: --root`:                        "--root",
+		`unknown flag: --world`:                       "--world",
+		`unknown command "eval" for "tandem"`:         "eval",
+		`unknown command "mcp" for "tandem"`:          "mcp",
+		`unknown command "new" for "tandem skills"`:   "skills new",
+		`unknown command "check" for "tandem skills"`: "skills check",
+	}
+)
+
+// parseError words cobra's refusal of a command line.
+func parseError(err error, command string) error {
+	if first, _, _ := strings.Cut(err.Error(), "\n"); reservedUsage[first] != "" {
+		err = fmt.Errorf("`%s` %s", reservedUsage[first], notYet)
+	}
+	return usageErrorf("%w\nSee `%s --help`.", err, command)
 }
 
 // exitWith ends a command that has printed its own result, and prints nothing more.

@@ -84,6 +84,8 @@ func (p *program) runTask(ctx context.Context, text string, flags runFlags) erro
 	if err != nil {
 		return err
 	}
+	ctx, stop := whileAttended(ctx)
+	defer stop()
 	key := "run-" + strings.ToLower(rand.Text())
 	task.Job = key[:len("run-")+10] // a fair turn of its own
 	return p.connected(ctx, flags.server, toRunTasks, func(c *connection) error {
@@ -100,8 +102,8 @@ func (p *program) runTask(ctx context.Context, text string, flags runFlags) erro
 	})
 }
 
-// watchTask shows what a task is doing: all of it on a terminal's status line, and in a log only
-// the steps that take time.
+// watchTask shows what a task is doing: all of it on a terminal's status line, and in a log
+// each slow step and escalation once.
 func watchTask(c *console) func(queue.Update) {
 	began := time.Now()
 	show := func(text string) {
@@ -110,11 +112,13 @@ func watchTask(c *console) func(queue.Update) {
 	if c.terminal {
 		show("starting")
 	}
+	logged := map[string]bool{}
 	return func(u queue.Update) {
 		switch {
 		case !c.terminal:
-			if u.Event != nil && slices.Contains([]harness.EventKind{harness.EventProgress, harness.EventCall, harness.EventEscalation}, u.Event.Kind) {
-				c.remark(shorten(oneLine(u.Event.Text), 160))
+			if e := u.Event; e != nil && (e.Kind == harness.EventProgress || e.Kind == harness.EventEscalation) && !logged[e.Text] {
+				logged[e.Text] = true
+				c.remark(shorten(oneLine(e.Text), 160))
 			}
 		case u.Event != nil:
 			show(u.Event.Text)

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,18 +11,27 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"tandem/harness"
 	"tandem/internal/api"
 	"tandem/internal/schema"
+	"tandem/internal/textfile"
 )
 
 var modes = []string{string(harness.Auto), string(harness.PlannerOnly), string(harness.WorkerOnly), string(harness.Direct)}
+
+// modeFault says why a mode cannot be used, if it cannot.
+func modeFault(mode harness.Mode) string {
+	switch {
+	case mode == "" || slices.Contains(modes, string(mode)):
+		return ""
+	case slices.Contains(reservedModes, mode):
+		return fmt.Sprintf("%q %s: use one of %s", mode, notYet, strings.Join(modes, ", "))
+	}
+	return fmt.Sprintf("%q is not one of %s", mode, strings.Join(modes, ", "))
+}
 
 // taskFlags are the options of a task that run and batch share.
 type taskFlags struct {
@@ -42,8 +50,8 @@ func (f *taskFlags) register(cmd *cobra.Command) {
 // task returns a task that has only these options set.
 func (f taskFlags) task() (harness.Task, error) {
 	t := harness.Task{Skill: f.skill, Mode: harness.Mode(f.mode), Fast: f.fast}
-	if f.mode != "" && !slices.Contains(modes, f.mode) {
-		return t, usageErrorf("--mode %q is not one of %s", f.mode, strings.Join(modes, ", "))
+	if fault := modeFault(t.Mode); fault != "" {
+		return t, usageErrorf("--mode %s", fault)
 	}
 	if f.schema == "" {
 		return t, nil
@@ -55,7 +63,7 @@ func (f taskFlags) task() (harness.Task, error) {
 	if err != nil {
 		return t, err
 	}
-	text, ok := decodeText(data)
+	text, ok := textfile.Decode(data)
 	if !ok {
 		return t, usageErrorf("--schema %s is not text: save it as UTF-8", f.schema)
 	}
@@ -109,7 +117,7 @@ func (p *program) textOrStdin(ctx context.Context, argument string) (string, err
 			return "", err
 		}
 	}
-	text, ok := decodeText(data)
+	text, ok := textfile.Decode(data)
 	if !ok {
 		return "", usageErrorf("the input is not UTF-8 text: convert it, as with `iconv -f windows-1252 -t utf-8`")
 	}
@@ -143,7 +151,7 @@ func readDocument(path string) (harness.Document, error) {
 	if err != nil {
 		return harness.Document{}, err
 	}
-	text, isText := decodeText(data)
+	text, isText := textfile.Decode(data)
 	if isText && strings.TrimSpace(text) == "" {
 		return harness.Document{}, usageErrorf("--file %s is empty", path)
 	}
@@ -178,10 +186,4 @@ func readLimited(r io.Reader) ([]byte, error) {
 		return nil, fmt.Errorf("it is over the limit of %d MiB for a task; send less at a time", api.MaxBody>>20)
 	}
 	return data, err
-}
-
-// decodeText reads UTF-8, or UTF-16 with a byte order mark. It reports false for anything else.
-func decodeText(data []byte) (string, bool) {
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return string(decoded), err == nil && utf8.Valid(decoded) && bytes.IndexByte(decoded, 0) < 0
 }

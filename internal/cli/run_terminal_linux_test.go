@@ -51,6 +51,7 @@ func TestATerminalAsksWithTheExactArguments(t *testing.T) {
 	const prompt = "Run it? [y/N]"
 	d.atTerminal(prompt, "\n", "run", "--skill", "ticket", "Report the printer").want(1, `"title": "printer"`, prompt)
 	d.atTerminal(prompt, "no\n", "skills", "call", "ticket", "{\"title\": \"a\u202eb\u200b\"}").want(1, `"title": "a\u202eb\u200b"`)
+	d.atTerminal(prompt, "\x04", "skills", "call", "ticket", `{"title": "a"}`).want(1, prompt+" \r\n")
 	if d.tickets.Load() != 0 {
 		t.Fatal("a ticket was opened")
 	}

@@ -136,3 +136,10 @@ func TestWithNoTerminalAnEffectIsDeclined(t *testing.T) {
 	d.configure("approve: [ticket]\n")
 	d.tandem("run", "--skill", "ticket", "Report the printer").want(0, "ticket 1")
 }
+
+func TestALogHasNoLineForEachModelCall(t *testing.T) {
+	got := newDesk(t).tandem("run", "--skill", "ticket", "Report the printer").want(1, "exam")
+	if strings.Contains(got.stderr, "replied in") {
+		t.Errorf("got %s", got.stderr)
+	}
+}
