@@ -94,7 +94,9 @@ func (s *shares) charge(winner *job, estimate time.Duration) (advance time.Durat
 func (s *shares) settle(j *job, advance, took time.Duration) {
 	s.lent += took
 	j.credit -= took - advance
-	j.unshared += took - advance
+	if advance > 0 { // it had rivals
+		j.unshared += took - advance
+	}
 	j.lastCall = took
 	s.leave(j)
 }
