@@ -32,6 +32,9 @@ const (
 func (r *run) propose(ctx context.Context, skill skills.Skill, p proposal) error {
 	if r.tape != nil {
 		done, err := r.tape.execution(skill.Name, p.Args)
+		if err != nil && r.tape.proposed[skill.Name+canonical(p.Args)] {
+			return declined(p) // nobody approves in a replay
+		}
 		if err != nil {
 			return err
 		}
@@ -57,11 +60,7 @@ func (r *run) approveAndRun(ctx context.Context, skill skills.Skill, id string, 
 		return nil
 	case decision != Approved:
 		r.trace(Event{Kind: EventApproval, Skill: skill.Name, Text: skill.Name + " was declined"}, approval)
-		remedy := "approve it when asked, or list the skill under approve: in the config"
-		if p.Misread {
-			remedy = "approve it when asked, or reword the task (" + strings.Join(p.Gaps, "; ") + ")"
-		}
-		return skills.Errorf(CodeDeclined, "%s %s needs approval and did not get it, so nothing was done; %s", skill.Name, p.Args, remedy)
+		return declined(p)
 	}
 	r.trace(Event{Kind: EventApproval, Skill: skill.Name, Text: skill.Name + " was approved"}, approval)
 	if err := ctx.Err(); err != nil {
@@ -76,6 +75,14 @@ func (r *run) approveAndRun(ctx context.Context, skill skills.Skill, id string, 
 		r.notice("%s ran, but: %v", skill.Name, err)
 	}
 	return r.report(p, done)
+}
+
+func declined(p proposal) error {
+	remedy := "list the skill under approve: in the config"
+	if p.Misread {
+		remedy = "reword the task (" + strings.Join(p.Gaps, "; ") + ")"
+	}
+	return skills.Errorf(CodeDeclined, "%s %s needs approval and did not get it, so nothing was done; approve it when asked, or %s", p.Skill, p.Args, remedy)
 }
 
 // decide lets approval in advance stand, unless the task may well mean something else.

@@ -130,6 +130,10 @@ func TestNoEffectRunsUnjournalled(t *testing.T) {
 
 func TestAReplayHasNoEffects(t *testing.T) {
 	s, opened := tickets("printer jammed")
+	refused := s.start(t)
+	refused.run(ticketTask, harness.Options{})
+	wantFailure(t, refused.Replay(t.Context(), ticketTask, refused.trace, harness.Options{}), harness.CodeDeclined, "")
+
 	s.config.Approve = []string{"ticket"}
 	r := s.start(t)
 	r.run(ticketTask, harness.Options{})

@@ -19,10 +19,11 @@ type tape struct {
 	calls      map[string]call // by request
 	grades     []Grade
 	executions map[string]execution // by skill and form
+	proposed   map[string]bool      // likewise: the calls that were put to an approver
 }
 
 func newTape(trace []Event) *tape {
-	t := &tape{calls: map[string]call{}, executions: map[string]execution{}}
+	t := &tape{calls: map[string]call{}, executions: map[string]execution{}, proposed: map[string]bool{}}
 	for _, e := range trace {
 		switch e.Kind {
 		case EventModels:
@@ -34,6 +35,8 @@ func newTape(trace []Event) *tape {
 			t.calls[canonical(c.Request)] = c
 		case EventExam:
 			t.grades = append(t.grades, decoded[Grade](e))
+		case EventApproval:
+			t.proposed[e.Skill+canonical(decoded[Approval](e).Args)] = true
 		case EventExecute:
 			done := decoded[execution](e)
 			t.executions[e.Skill+canonical(done.Args)] = done

@@ -22,6 +22,8 @@ func (h *Harness) Validate(t Task) error {
 		return skills.Errorf(CodeTooLong, "input: it has %d bytes and the limit is %d; shorten it or split the task", len(t.Input), maxInputBytes)
 	case !utf8.ValidString(t.Input):
 		return invalid("input", "it is not valid UTF-8; save it in that encoding")
+	case slices.Contains([]Mode{"agent", "raw", "native"}, t.Mode):
+		return invalid("mode", "%s is not supported by this version; use auto, planner, worker or direct", t.Mode)
 	case !slices.Contains([]Mode{"", Auto, PlannerOnly, WorkerOnly, Direct}, t.Mode):
 		return invalid("mode", "%q is not auto, planner, worker or direct", t.Mode)
 	}

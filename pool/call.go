@@ -181,6 +181,13 @@ func (p *Pool) giveUp(c *call, a *attempt) error {
 	return nil
 }
 
+func (c *call) timeLost() (lost time.Duration) {
+	for _, a := range c.failed {
+		lost += a.ended.Sub(a.began)
+	}
+	return lost
+}
+
 func (c *call) count(match func(*attempt) bool) (n int) {
 	for _, a := range c.failed {
 		if match(a) {

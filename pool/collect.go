@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -152,12 +151,12 @@ func (c *collector) completeCalls(piece *Delta) error {
 }
 
 func (c *collector) finishForcedTool() error {
-	call, ok := forcedCall(c.reply.Content)
+	call, ok := forcedCall(c.reply, c.forcedTools)
 	c.reply.Content = ""
 	if !ok && c.reply.Finish == "length" {
 		return nil
 	}
-	if !slices.ContainsFunc(c.forcedTools, func(t Tool) bool { return t.Name == call.Name }) {
+	if !ok {
 		return c.brokeDown(noToolCall)
 	}
 	piece := Delta{ToolCalls: []ToolCall{call}}

@@ -111,7 +111,7 @@ func TestToolsThinkingAndImages(t *testing.T) {
 func TestARequiredToolCallOnServersWithoutThatSetting(t *testing.T) {
 	for kind, content := range map[string]string{
 		"ollama":   `{"name": "weather", "arguments": {"city":"Oslo"}}`,
-		"llamacpp": `{"name": "weather", "arguments": {"city":"Oslo"}}`,
+		"llamacpp": `<think>{"city":"Rome"}</think> {'city': 'Oslo'}`,
 		"geniex":   "Here:\n```json\n{\"name\": \"weather\", \"arguments\": {\"city\":\"Oslo\"}}\n```",
 	} {
 		fleet{{Kind: kind, Reply: always(fakemodel.Reply{Content: content})}}.run(t, func(t *testing.T, r *rig) {

@@ -137,6 +137,7 @@ func (p *Pool) Chat(ctx context.Context, req Request) (Reply, error) {
 
 // Stream is Chat that also hands each piece to emit, on the caller's goroutine. It fails over only
 // while nothing was emitted. An error from emit cancels the call and is returned as it is.
+// With an error, the reply holds only the time that failed attempts took.
 // Pieces are buffered, so a slow emit holds no slot.
 func (p *Pool) Stream(ctx context.Context, req Request, emit func(Delta) error) (Reply, error) {
 	c, err := newChatCall(ctx, &req)
@@ -146,7 +147,7 @@ func (p *Pool) Stream(ctx context.Context, req Request, emit func(Delta) error) 
 	c.emit = emit
 	a, err := p.do(c)
 	if err != nil {
-		return Reply{}, err
+		return Reply{Usage: Usage{Took: c.timeLost()}}, err
 	}
 	return a.reply, nil
 }

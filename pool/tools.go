@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"tandem/internal/reply"
 	"tandem/internal/schema"
 )
 
@@ -93,20 +94,27 @@ func (o *order) fitToolChoice() (forced bool, err error) {
 	if o.Tools = nil; o.ToolChoice == ToolNone {
 		return false, nil
 	}
+	if o.Schema, err = callSchema(tools); err != nil {
+		return false, err
+	}
+	described, _ := json.Marshal(tools)
+	o.instruct(`Call one of these tools. Reply with JSON that holds its "name" and its "arguments".` + "\n" + string(described))
+	return true, nil
+}
+
+// callSchema admits one call of any of the tools.
+func callSchema(tools []Tool) (json.RawMessage, error) {
 	var calls []string
 	for _, tool := range tools {
 		parameters, err := safeParameters(tool)
 		if err != nil {
-			return false, err
+			return nil, err
 		}
 		name, _ := json.Marshal(tool.Name)
 		calls = append(calls, fmt.Sprintf(
 			`{"type":"object","properties":{"name":{"enum":[%s]},"arguments":%s},"required":["name","arguments"]}`, name, parameters))
 	}
-	o.Schema = json.RawMessage(`{"anyOf":[` + strings.Join(calls, ",") + `]}`)
-	described, _ := json.Marshal(tools)
-	o.instruct(`Call one of these tools. Reply with JSON that holds its "name" and its "arguments".` + "\n" + string(described))
-	return true, nil
+	return json.RawMessage(`{"anyOf":[` + strings.Join(calls, ",") + `]}`), nil
 }
 
 // safeParameters is a tool's schema, for a server that makes a grammar of it.
@@ -121,9 +129,32 @@ func safeParameters(tool Tool) (json.RawMessage, error) {
 	return safe, nil
 }
 
-// forcedCall reads the tool call out of a reply to fitToolChoice's instruction.
-func forcedCall(content string) (call ToolCall, ok bool) {
-	start, end := strings.Index(content, "{"), strings.LastIndex(content, "}")
-	ok = start >= 0 && end > start && json.Unmarshal([]byte(content[start:end+1]), &call) == nil
-	return call, ok
+// forcedCall reads the tool call out of a reply to fitToolChoice's instruction. With one tool on
+// offer, bare arguments have one reading too.
+func forcedCall(got Reply, tools []Tool) (call ToolCall, ok bool) {
+	read := func(raw json.RawMessage, err error) json.RawMessage {
+		if err != nil {
+			return nil
+		}
+		wanted, err := schema.Compile(raw)
+		if err != nil {
+			return nil
+		}
+		value, _, _ := reply.Parse(got.Content, got.Finish, wanted)
+		return value
+	}
+	if json.Unmarshal(read(callSchema(tools)), &call) == nil {
+		return call, true
+	}
+	if len(tools) > 1 {
+		return ToolCall{}, false
+	}
+	arguments := read(safeParameters(tools[0]))
+	declared := gjson.GetBytes(tools[0].Parameters, "properties").Map()
+	for key := range gjson.ParseBytes(arguments).Map() {
+		if !declared[key].Exists() { // such as the name of another tool
+			return ToolCall{}, false
+		}
+	}
+	return ToolCall{Name: tools[0].Name, Arguments: arguments}, arguments != nil
 }

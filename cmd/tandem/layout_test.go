@@ -12,7 +12,7 @@ import (
 )
 
 // layers lists the top folders. Each may import only itself and those before it.
-var layers = []string{"pool", "skills", "workers", "planner", "harness", "metrics", "internal", "cmd", "deploy"}
+var layers = []string{"pool", "skills", "workers", "planner", "harness", "metrics", "internal", "cmd", "deploy", "bench"}
 
 // A graph maps each of our packages to those of ours that it imports.
 type graph map[string][]string
