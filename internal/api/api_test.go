@@ -150,6 +150,12 @@ func TestResult(t *testing.T) {
 	s.call("GET /v1/endpoints", "", 200, `"available":true`)
 }
 
+func TestReservedKeysAreRefused(t *testing.T) {
+	s := start(t)
+	s.submit("", `{"input":"1+1","skills":[{"name":"a"}]}`, 422, "skills: it is not supported yet")
+	s.submit("", `{"input":"1+1","session":"s"}`, 422, "session: it is not supported yet")
+}
+
 func TestEvents(t *testing.T) {
 	s := start(t)
 	task := s.submit("?wait=60", `{"input":"1+1"}`, 200)

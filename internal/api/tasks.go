@@ -16,6 +16,12 @@ import (
 
 const maxDecision = 4 << 10 // bytes
 
+// unsupported holds the keys of a task that are reserved, with what to do instead.
+var unsupported = map[string]string{
+	"skills":  "put the skills in the server's skills folder, or send tools to /v1/chat/completions",
+	"session": "send the conversation so far as history",
+}
+
 func (s *server) taskRoutes() {
 	const (
 		notFound  = http.StatusNotFound
@@ -93,7 +99,7 @@ func (s *server) submit(ctx context.Context, in *submitRequest) (*submitReply, e
 		return nil, err
 	}
 	var task harness.Task
-	if err := s.decode(in.body, MaxBody, &task); err != nil {
+	if err := s.decode(in.body, MaxBody, &task, unsupported); err != nil {
 		return nil, err
 	}
 	state, err := s.Queue.Submit(ctx, task, queue.SubmitOptions{Key: in.Key, FailFast: in.FailFast, Unattended: in.Unattended, Wait: patience})
@@ -155,7 +161,7 @@ func (r *decideRequest) Resolve(ctx huma.Context) []error { return r.body.Resolv
 func (s *server) decide(approve bool) func(context.Context, *decideRequest) (*reply[queue.State], error) {
 	return func(ctx context.Context, in *decideRequest) (*reply[queue.State], error) {
 		var decision Decision
-		if err := s.decode(in.body, maxDecision, &decision); err != nil {
+		if err := s.decode(in.body, maxDecision, &decision, nil); err != nil {
 			return nil, err
 		}
 		return answer(s.Queue.Decide(ctx, in.ID, decision.ID, approve))
