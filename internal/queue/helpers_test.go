@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -13,6 +15,7 @@ import (
 	"go.uber.org/goleak"
 
 	"tandem/harness"
+	"tandem/internal/store"
 	"tandem/skills"
 )
 
@@ -133,11 +136,24 @@ type node struct {
 	ended atomic.Int64
 }
 
+// emptyDatabase is migrated once, which under the race detector costs more than most tests.
+var emptyDatabase = sync.OnceValue(func() []byte {
+	dir := must(os.MkdirTemp("", "tandem-test-"))
+	defer func() { check(os.RemoveAll(dir)) }()
+	check(must(store.Open(context.Background(), store.Config{Dir: dir})).Close())
+	return must(os.ReadFile(filepath.Join(dir, store.File)))
+})
+
 func open(t testing.TB, c Config) *node {
 	t.Helper()
 	n := &node{fake: newFake(), t: t}
 	if c.Dir == "" {
 		c.Dir = t.TempDir()
+	}
+	if file := filepath.Join(c.Dir, store.File); c.Database == "" {
+		if _, err := os.Stat(file); err != nil {
+			check(os.WriteFile(file, emptyDatabase(), 0o600))
+		}
 	}
 	if c.Runner == nil {
 		c.Runner = n.fake
@@ -158,10 +174,14 @@ func (n *node) stop() {
 }
 
 func must[T any](v T, err error) T {
+	check(err)
+	return v
+}
+
+func check(err error) {
 	if err != nil {
 		panic(err)
 	}
-	return v
 }
 
 func (n *node) add(input, job string) string {

@@ -30,6 +30,15 @@ func (o *outage) end() {
 	o.nextProbe = time.Time{}
 }
 
+// refund allows another probe at once, since the last one found a stale ticket and tried nothing.
+func (o *outage) refund() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if !o.nextProbe.IsZero() {
+		o.nextProbe = time.Now()
+	}
+}
+
 // admit returns how many of the free places stalled tasks may take now.
 func (o *outage) admit(free int) int {
 	o.mu.Lock()

@@ -192,9 +192,14 @@ func testApproval(t *testing.T, c Config) {
 		t.Errorf("a stale id: %v", err)
 	}
 	must(n.Decide(t.Context(), yes, "a1", true))
-	must(n.Decide(t.Context(), no, "a1", false))
+	if s := must(n.Decide(t.Context(), no, "a1", false)); s.Status != harness.Failed {
+		t.Errorf("a denied task is %s, so a node that need not ask could run it", s.Status)
+	}
 	n.expect(yes, harness.Done, "")
 	n.expect(no, harness.Failed, harness.CodeDeclined)
+	if trace := must(n.Record(t.Context(), no)).Trace; len(trace) != 2 || trace[1].Kind != harness.EventApproval {
+		t.Errorf("the denied task's trace is %v", trace)
+	}
 	if _, err := n.Decide(t.Context(), no, "a1", true); !errors.Is(err, ErrConflict) || n.effects.Load() != 1 {
 		t.Errorf("approving what was denied: %v, with %d effects", err, n.effects.Load())
 	}
@@ -218,14 +223,16 @@ func testOutage(t *testing.T, c Config) {
 	}
 	n.expect(n.add("echo needs no model", "j"), harness.Done, "")
 	n.expect(n.submit(harness.Task{Input: "model"}, SubmitOptions{FailFast: true}), harness.Failed, harness.CodeUnavailable)
-	n.expect(n.submit(harness.Task{Input: "model", Deadline: "50ms"}, SubmitOptions{}), harness.Failed, harness.CodeDeadline)
-	eventually(t, "a notice", func() bool { s := n.get(stalled[9]); return s.Status == harness.Queued && len(s.Notices) == 1 })
-
-	tries, start := len(n.runs()), time.Now()
-	n.awaitRuns(tries + 3)
-	if time.Since(start) < probeEvery {
-		t.Error("stalled tasks are tried without pause")
+	for _, id := range stalled {
+		eventually(t, "a notice", func() bool { return len(n.get(id).Notices) == 1 })
 	}
+
+	start, before := time.Now(), len(n.runs())
+	time.Sleep(probeEvery / 2)
+	if tries := len(n.runs()) - before; tries > c.Concurrency+1+int(time.Since(start)/probeEvery) {
+		t.Errorf("stalled tasks were tried %d times in %v", tries, time.Since(start))
+	}
+	n.expect(n.submit(harness.Task{Input: "model", Deadline: "50ms"}, SubmitOptions{}), harness.Failed, harness.CodeDeadline)
 	n.down.Store(false)
 	for _, id := range stalled {
 		n.expect(id, harness.Done, "")
@@ -233,6 +240,28 @@ func testOutage(t *testing.T, c Config) {
 			t.Errorf("the trace keeps fruitless tries: %v", trace)
 		}
 	}
+}
+
+// If each cancelled task's ticket used up a probe, the last task would wait longer than the test does.
+func TestCancelledTasksDoNotProlongAnOutage(t *testing.T) {
+	t.Parallel()
+	n := open(t, Config{})
+	n.down.Store(true)
+	ids := make([]string, patience/probeEvery+10)
+	var group sync.WaitGroup
+	for i := range ids {
+		group.Go(func() { ids[i] = n.add("model", "j") })
+	}
+	group.Wait()
+	n.awaitRuns(len(ids))
+	last := n.add("model", "j")
+	eventually(t, "a notice", func() bool { return len(n.get(last).Notices) == 1 })
+	for _, id := range ids {
+		group.Go(func() { must(n.Cancel(t.Context(), id)) })
+	}
+	group.Wait()
+	n.down.Store(false)
+	n.expect(last, harness.Done, "")
 }
 
 func testDeadline(t *testing.T, c Config) {

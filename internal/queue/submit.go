@@ -42,16 +42,23 @@ func (q *Queue) Submit(ctx context.Context, t harness.Task, o SubmitOptions) (St
 	if err != nil {
 		return State{}, invalid("now", "%v", err) // all else that can fail was checked
 	}
+	id := newID()
+	watch := q.store.Watch(id) // begun first, it hears of the task and need not read it
+	defer watch.Stop()
 	stored, err := q.store.Submit(ctx, store.Submission{
-		ID: newID(), Label: t.ID, Job: t.Job, Title: title(t.Input), Deadline: deadline, Body: body, Meta: t.Meta,
+		ID: id, Label: t.ID, Job: t.Job, Title: title(t.Input), Deadline: deadline, Body: body, Meta: t.Meta,
 		Key: o.Key, FailFast: o.FailFast, Unattended: o.Unattended,
 	})
 	if err != nil {
 		return State{}, err
 	}
 	if o.Wait != 0 && !stored.Status.Ended() {
+		if stored.ID != id { // its key named an earlier task
+			watch = q.store.Watch(stored.ID)
+			defer watch.Stop()
+		}
 		// The task is stored, so a wait that fails must not look like a refusal.
-		if later, err := q.Wait(ctx, stored.ID, o.Wait); err == nil {
+		if later, err := q.await(ctx, watch, o.Wait); err == nil {
 			return later, nil
 		}
 	}
@@ -75,6 +82,9 @@ func (q *Queue) Decide(ctx context.Context, id, approval string, approve bool) (
 	t, err := q.store.Decide(ctx, id, approval, approve)
 	if err != nil {
 		return State{}, err
+	}
+	if t.Status.Ended() {
+		q.report(t)
 	}
 	return q.state(ctx, t, nearFront), nil
 }

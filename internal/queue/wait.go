@@ -12,9 +12,7 @@ import (
 // watch shows a task to look now and after each change, until look is done or fails, until timeout
 // fires, or until the queue has drained. It returns the task as last seen. Once the task is found,
 // a store that is unavailable is waited out.
-func (q *Queue) watch(ctx context.Context, id string, timeout <-chan time.Time, look func(store.Task) (done bool, err error)) (store.Task, error) {
-	watch := q.store.Watch(id)
-	defer watch.Stop()
+func (q *Queue) watch(ctx context.Context, watch *store.Watch, timeout <-chan time.Time, look func(store.Task) (done bool, err error)) (store.Task, error) {
 	var last store.Task
 	for final := false; ; {
 		t, err := watch.Task(ctx)
@@ -51,11 +49,17 @@ func (q *Queue) Wait(ctx context.Context, id string, patience time.Duration) (St
 	if patience == 0 {
 		return q.Get(ctx, id)
 	}
+	watch := q.store.Watch(id)
+	defer watch.Stop()
+	return q.await(ctx, watch, patience)
+}
+
+func (q *Queue) await(ctx context.Context, watch *store.Watch, patience time.Duration) (State, error) {
 	var timeout <-chan time.Time
 	if patience > 0 {
 		timeout = time.After(patience)
 	}
-	t, err := q.watch(ctx, id, timeout, func(t store.Task) (bool, error) {
+	t, err := q.watch(ctx, watch, timeout, func(t store.Task) (bool, error) {
 		return t.Status.Ended() || t.Status == harness.Waiting, nil
 	})
 	if err != nil {
@@ -67,8 +71,10 @@ func (q *Queue) Wait(ctx context.Context, id string, patience time.Duration) (St
 // Follow sends a task's events numbered above after, and each change of status, until it has ended
 // or the queue has drained.
 func (q *Queue) Follow(ctx context.Context, id string, after int, send func(Update) error) error {
+	watch := q.store.Watch(id)
+	defer watch.Stop()
 	var shown string
-	_, err := q.watch(ctx, id, nil, func(t store.Task) (bool, error) {
+	_, err := q.watch(ctx, watch, nil, func(t store.Task) (bool, error) {
 		events, err := q.store.Events(ctx, t, after)
 		if err != nil {
 			return false, err

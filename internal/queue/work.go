@@ -31,6 +31,9 @@ func (q *Queue) work(ctx context.Context, ticket store.Ticket) {
 
 	run := q.store.NewRun(ticket)
 	if persist(ctx, func() error { return run.Claim(ctx) }) != nil {
+		if ticket.Lane == store.Stalled {
+			q.outage.refund()
+		}
 		return
 	}
 	result, events := q.execute(run)

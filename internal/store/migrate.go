@@ -90,7 +90,8 @@ func (s *Store) apply(ctx context.Context, file string, format int) error {
 	if err != nil {
 		return err
 	}
-	types := strings.NewReplacer("SERIAL_KEY", "INTEGER PRIMARY KEY", "BIGINT_KEY", "INTEGER PRIMARY KEY", "BYTEA", "BLOB")
+	// Without AUTOINCREMENT a new task could take the number, and so the readers, of one just deleted.
+	types := strings.NewReplacer("SERIAL_KEY", "INTEGER PRIMARY KEY AUTOINCREMENT", "BIGINT_KEY", "INTEGER PRIMARY KEY", "BYTEA", "BLOB")
 	if s.shared {
 		types = strings.NewReplacer("SERIAL_KEY", "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY", "BIGINT_KEY", "BIGINT PRIMARY KEY")
 	}

@@ -33,21 +33,34 @@ type deliveryExecutor struct {
 	delivery *Delivery
 }
 
-// JobGetAvailable fetches no more than the node can start, which River fixes once and for all. It
-// also adds a deadline, without which a dead connection would halt a lane.
+// JobGetAvailable fetches no more than the node can start, which River fixes once and for all.
 func (e deliveryExecutor) JobGetAvailable(ctx context.Context, p *riverdriver.JobGetAvailableParams) (*riverdriver.JobGetAvailableResult, error) {
 	line := e.delivery.lines[p.Queue]
 	line.exhausted.Store(false)
 	if p.MaxToLock = min(p.MaxToLock, e.delivery.room(line.lane, int(line.busy.Load()))); p.MaxToLock <= 0 {
 		return &riverdriver.JobGetAvailableResult{}, nil
 	}
-	ctx, cancel := e.delivery.store.bound(ctx)
-	defer cancel()
-	fetched, err := e.Executor.JobGetAvailable(ctx, p)
+	fetched, err := e.fetch(ctx, p)
 	if err == nil {
 		line.busy.Add(int64(len(fetched.Jobs)))
 		line.exhausted.Store(len(fetched.Jobs) < p.MaxToLock)
 	}
+	return fetched, err
+}
+
+// fetch shares a commit with other writes on SQLite, where one of its own would hold them all up.
+// On PostgreSQL it takes no lock, but needs a deadline, or a dead connection would halt a lane.
+func (e deliveryExecutor) fetch(ctx context.Context, p *riverdriver.JobGetAvailableParams) (fetched *riverdriver.JobGetAvailableResult, err error) {
+	s := e.delivery.store
+	if s.shared {
+		ctx, cancel := s.bound(ctx)
+		defer cancel()
+		return e.Executor.JobGetAvailable(ctx, p)
+	}
+	err = s.write(ctx, func(tx *tx) error {
+		fetched, tx.err = s.driver.UnwrapExecutor(tx.tx).JobGetAvailable(tx.ctx, p)
+		return nil
+	})
 	return fetched, err
 }
 

@@ -70,7 +70,7 @@ func (r *Run) fenced(ctx context.Context, do func(*tx, *Task)) (Task, error) {
 func (r *Run) Record(ctx context.Context, events []harness.Event) error {
 	encoded := encodeEvents(events)
 	_, err := r.fenced(ctx, func(tx *tx, t *Task) {
-		r.addEvents(tx, t, encoded, len(events))
+		tx.addEvents(t, r.events, encoded, len(events))
 		tx.save(t)
 	})
 	if err == nil {
@@ -83,7 +83,7 @@ func (r *Run) Record(ctx context.Context, events []harness.Event) error {
 func (r *Run) Finish(ctx context.Context, events []harness.Event, result harness.Result) (Task, error) {
 	encoded := encodeEvents(events)
 	return r.fenced(ctx, func(tx *tx, t *Task) {
-		r.addEvents(tx, t, encoded, len(events))
+		tx.addEvents(t, r.events, encoded, len(events))
 		tx.stop(t, result)
 	})
 }
@@ -94,7 +94,7 @@ func (r *Run) Stall(ctx context.Context, events []harness.Event) error {
 	encoded := encodeEvents(events)
 	_, err := r.fenced(ctx, func(tx *tx, t *Task) {
 		if len(tx.journal(t)) > 0 {
-			r.addEvents(tx, t, encoded, len(events))
+			tx.addEvents(t, r.events, encoded, len(events))
 		} else {
 			tx.exec(`DELETE FROM tandem_events WHERE task = $1 AND low > $2`, t.Seq, r.Task.Events)
 		}
@@ -105,13 +105,13 @@ func (r *Run) Stall(ctx context.Context, events []harness.Event) error {
 }
 
 // addEvents replaces what an earlier try stored, which was the start of the same events.
-func (r *Run) addEvents(tx *tx, t *Task, encoded []byte, count int) {
+func (tx *tx) addEvents(t *Task, after int, encoded []byte, count int) {
 	if count == 0 {
 		return
 	}
-	t.Events = r.events + count
+	t.Events = after + count
 	tx.exec(`INSERT INTO tandem_events (task, low, high, events) VALUES ($1, $2, $3, $4)
-		ON CONFLICT (task, low) DO UPDATE SET high = excluded.high, events = excluded.events`, t.Seq, r.events+1, t.Events, encoded)
+		ON CONFLICT (task, low) DO UPDATE SET high = excluded.high, events = excluded.events`, t.Seq, after+1, t.Events, encoded)
 }
 
 func encodeEvents(events []harness.Event) []byte {

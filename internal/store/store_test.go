@@ -15,6 +15,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/riverqueue/river/rivermigrate"
 
@@ -78,6 +79,8 @@ func fill(s *Store) {
 	must(run.Finish(ctx, nil, harness.Result{Status: harness.Waiting, Approval: &sampleApproval}))
 
 	must(s.Submit(ctx, submission("running")))
+	must(claim(s).Finish(ctx, nil, harness.Result{Status: harness.Waiting, Approval: &sampleApproval}))
+	must(s.Decide(ctx, "running", "a1", true))
 	claim(s)
 }
 
@@ -93,8 +96,8 @@ func verify(t *testing.T, s *Store) {
 	if events := must(s.Events(ctx, done, 0)); len(events) != 1 || events[0].Text != "verified" || must(s.Input(ctx, done)).Input != "done" {
 		t.Errorf("the trace is %+v", events)
 	}
-	if run := claim(s); run.Task.ID != "running" {
-		t.Errorf("%s runs", run.Task.ID)
+	if run := claim(s); run.Task.ID != "running" || must(run.Decide(ctx, sampleApproval)) != harness.Approved {
+		t.Errorf("%s runs, or its stored approval no longer matches", run.Task.ID)
 	}
 	must(s.Decide(ctx, "waiting", "a1", true))
 	run := claim(s)
@@ -206,6 +209,24 @@ func TestFailedWriteSparesItsGroup(t *testing.T) {
 		}
 		if counts, _, _ := s.Backlog(t.Context()); counts[harness.Queued] != 2 {
 			t.Errorf("stored %v", counts)
+		}
+	})
+}
+
+func TestDeadlineDoesNotHideAnEffect(t *testing.T) {
+	t.Parallel()
+	with(t, Config{Dir: t.TempDir()}, func(s *Store) {
+		in := submission("task")
+		in.Deadline = time.Nanosecond
+		first := must(s.Submit(t.Context(), in))
+		check(claim(s).Append(t.Context(), json.RawMessage(`{"kind":"started"}`)))
+		check(s.Leave(t.Context()))
+		if failed := must(s.Expire(t.Context())); len(failed) != 1 || failed[0].Result().Error.Code != harness.CodeEffectUnknown {
+			t.Errorf("got %+v", failed)
+		}
+		must(s.Prune(t.Context(), time.Now().Add(time.Hour)))
+		if next := must(s.Submit(t.Context(), in)); next.Seq <= first.Seq {
+			t.Errorf("a new task has number %d, which a deleted one had", next.Seq)
 		}
 	})
 }

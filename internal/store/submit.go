@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -59,7 +60,7 @@ func (tx *tx) insert(in Submission) Task {
 	tx.enqueue(&t, lane, tx.nextTurn(lane, t.Job), tx.store.keeper())
 	tx.row(insertTask, append(args{t.ID, t.Label, t.Job, t.Title, t.FailFast, t.Unattended, t.Created}, t.changing()...), &t.Seq)
 	tx.exec(`INSERT INTO tandem_inputs (task, meta, body) VALUES ($1, $2, $3)`, t.Seq, in.Meta, in.Body)
-	tx.grew = true
+	tx.changed, tx.grew = append(tx.changed, t), true
 	return t
 }
 
@@ -100,7 +101,8 @@ func (s *Store) Cancel(ctx context.Context, id string) (t Task, ended bool, err 
 	return t, ended, err
 }
 
-// Decide records the answer to the approval that a task waits for, and queues the task again.
+// Decide records the answer to the approval that a task waits for. An approved task is queued
+// again. A denied one ends here: a node that approves its skill in advance would not ask.
 func (s *Store) Decide(ctx context.Context, id, approval string, approved bool) (Task, error) {
 	return s.change(ctx, id, func(tx *tx, t *Task) error {
 		asked := t.Result().Approval
@@ -111,6 +113,10 @@ func (s *Store) Decide(ctx context.Context, id, approval string, approved bool) 
 			return refuse(ErrConflict, "approval %.64q is not the one that task %s waits for; read the task again, and check its arguments", approval, id)
 		}
 		tx.exec(`INSERT INTO tandem_decisions (task, digest, approved) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, t.Seq, approvalDigest(*asked), approved)
+		if !approved {
+			tx.decline(t, *asked)
+			return nil
+		}
 		waited := max(tx.now-t.asked, 0)
 		t.since += waited
 		if t.Expires > 0 {
@@ -121,9 +127,17 @@ func (s *Store) Decide(ctx context.Context, id, approval string, approved bool) 
 	})
 }
 
-// approvalDigest binds a decision to the exact call that was shown.
+func (tx *tx) decline(t *Task, a harness.Approval) {
+	message := fmt.Sprintf("%s %s was declined, so nothing was done", a.Skill, a.Args)
+	event := harness.Event{At: time.Now(), Kind: harness.EventApproval, Skill: a.Skill, Text: message}
+	tx.addEvents(t, t.Events, encodeEvents([]harness.Event{event}), 1)
+	tx.abort(t, harness.Failed, harness.CodeDeclined, message)
+}
+
+// approvalDigest binds a decision to the exact call that was shown. It is stored, so it must not
+// change when an Approval gains a field.
 func approvalDigest(a harness.Approval) []byte {
-	encoded, _ := json.Marshal(a) // arguments that are not JSON match nothing, since they cannot be stored
+	encoded, _ := json.Marshal([]any{a.ID, a.Skill, a.Args}) // arguments that are not JSON match nothing, since they cannot be stored
 	digest := sha256.Sum256(encoded)
 	return digest[:]
 }

@@ -41,6 +41,8 @@ type Task struct {
 	verdict string
 	result  []byte // a harness.Result without meta, from when it last stopped
 	meta    []byte
+
+	decoded *harness.Result // result, if this process has just stored it; shared, so never changed
 }
 
 const (
@@ -108,6 +110,9 @@ func (t Task) Result() harness.Result {
 }
 
 func (t Task) lastResult() (r harness.Result) {
+	if t.decoded != nil {
+		return *t.decoded
+	}
 	if t.result == nil {
 		return r
 	}
@@ -127,7 +132,7 @@ func (tx *tx) stop(t *Task, r harness.Result) {
 		return
 	}
 	t.Status, t.skill, t.verdict, t.result = r.Status, r.Route.Skill, string(r.Verdict), encoded
-	t.node, t.run = "", 0
+	t.node, t.run, t.decoded = "", 0, &r
 	if r.Status == harness.Waiting {
 		t.asked = tx.now
 	} else {
@@ -138,15 +143,13 @@ func (tx *tx) stop(t *Task, r harness.Result) {
 
 // abort ends a task from outside its run, and reports an effect that the run may have had.
 func (tx *tx) abort(t *Task, status harness.Status, code, message string) {
-	if t.Status != harness.Waiting && tx.mayHaveActed(t) {
+	if tx.mayHaveActed(t) {
+		code = harness.CodeEffectUnknown // any other would invite a retry
 		message += "; a step of it may already have changed the world, so check before sending it again"
-		if code == harness.CodeCancelled {
-			code = harness.CodeEffectUnknown
-		}
 	}
 	last := t.lastResult()
 	tx.stop(t, harness.Result{
-		Status: status, Route: last.Route, Steps: last.Steps, Usage: last.Usage,
+		Status: status, Route: last.Route, Steps: last.Steps, Notices: last.Notices, Usage: last.Usage,
 		Error: &skills.Error{Code: code, Message: message},
 	})
 }

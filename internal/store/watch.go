@@ -27,7 +27,7 @@ type Watch struct {
 	doubts int  // reasons to read the task, since it was last read
 }
 
-// Watch starts to follow a task. The caller stops it.
+// Watch starts to follow a task, which may be yet to be submitted. The caller stops it.
 func (s *Store) Watch(id string) *Watch {
 	w := &Watch{Changed: make(chan struct{}, 1), store: s, id: id, doubts: 1}
 	s.watches.mu.Lock()
@@ -55,7 +55,7 @@ func (w *Watch) Task(ctx context.Context) (t Task, err error) {
 	mu.Lock()
 	t, doubts := w.latest, w.doubts
 	mu.Unlock()
-	if doubts == 0 {
+	if doubts == 0 || t.ID != "" && !w.store.shared { // with one writer, no change goes unannounced
 		return t, nil
 	}
 	if t, err = w.store.Get(ctx, w.id); err != nil {

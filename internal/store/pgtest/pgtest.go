@@ -83,6 +83,9 @@ func (s *Server) Crash() { s.Run("pg_ctl", "-D", "data", "-m", "immediate", "sto
 // Resume starts the server on the same port.
 func (s *Server) Resume() {
 	options := fmt.Sprintf("-p %d -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c max_connections=200", s.port)
+	if _, measured := s.t.(*testing.B); !measured {
+		options += " -c fsync=off" // it only matters if the machine goes down
+	}
 	s.Run("pg_ctl", "-D", "data", "-l", "log", "-o", options, "-w", "start")
 }
 
