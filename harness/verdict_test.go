@@ -113,7 +113,8 @@ func TestUsersSkill(t *testing.T) {
 		value, reason               string
 	}{
 		{"two sound readings", parcel, parcelForm, parcelForm, harness.Verified, "17", "big and small"},
-		{"one swaps the values", parcel, swapped, parcelForm, harness.Rejected, "17", "but small read"},
+		{"the worker swaps the values", parcel, swapped, parcelForm, harness.Unverified, "17", "but small read"},
+		{"the planner swaps the values", parcel, parcelForm, swapped, harness.Unverified, "17", "but big read"},
 		{"both swap the values", parcel, swapped, swapped, harness.Unverified, "124.3", "unit"},
 		{"another unit", "What does a 3 lb parcel of 40 cm cost abroad?", parcelForm, parcelForm, harness.Unverified, "17", `"lb"`},
 		{"a qualifier", "What does a 3 kg parcel of 40 cm cost abroad on Sundays?", parcelForm, parcelForm, harness.Unverified, "17", "Sundays"},
@@ -195,7 +196,7 @@ func TestOneModelChoosesTwiceWithTheOptionsShuffled(t *testing.T) {
 		first, _, _ := strings.Cut(listed, ",")
 		return `{"size":` + first + `}`
 	}
-	wantVerdict(t, takesFirst.start(t).run(task, harness.Options{}), harness.Rejected, "60", "but big read")
+	wantVerdict(t, takesFirst.start(t).run(task, harness.Options{}), harness.Unverified, "60", "but big read")
 }
 
 func TestAMissingValueIsAskedFor(t *testing.T) {

@@ -22,12 +22,13 @@ type proposal struct {
 	complete bool // code accounted for the whole task, and so for the choice of skill
 }
 
-// weigh picks the last sound reading, which is the largest model's, and says what stands behind it.
+// weigh picks the last sound reading, which is the largest model's unless the text speaks for an
+// earlier one, and says what stands behind it.
 // unheard is why a further reading could not be had, if one was tried.
 func (r *run) weigh(ctx context.Context, f *form.Form, all []reading, unheard error) (proposal, error) {
 	best := len(all) - 1
-	for i, g := range all {
-		if g.sound() {
+	for i, g := range slices.Backward(all) {
+		if g.sound() && (!all[best].sound() || closerToText(f, g, all[best])) {
 			best = i
 		}
 	}
@@ -66,10 +67,16 @@ func (r *run) weigh(ctx context.Context, f *form.Form, all []reading, unheard er
 	return p, err
 }
 
+// closerToText reports whether a has fewer values without support in the text than b. That says
+// nothing of an expression, where using every number is the usual mistake.
+func closerToText(f *form.Form, a, b reading) bool {
+	return !slices.Contains(f.Kinds(), skills.Writing) && len(a.missing)+len(b.missing) == 0 && len(a.Gaps) < len(b.Gaps)
+}
+
 func (r *run) hearDissent(ctx context.Context, f *form.Form, chosen, other reading, p *proposal) error {
 	lack, err := r.lacksVote(ctx, other.by, f.Kinds()...)
 	detail := fmt.Sprintf("%s read %s, but %s read %s", chosen.by.Model, chosen.args, other.by.Model, other.args)
-	if lack == "" {
+	if lack == "" && !closerToText(f, chosen, other) {
 		p.Checks = append(p.Checks, skills.Check{Name: "second_reading", Detail: detail})
 	} else {
 		p.Gaps = append(p.Gaps, detail)
