@@ -96,7 +96,7 @@ func TestASlotThatNeverAnswersNeedsFiveTimeoutsAndATrial(t *testing.T) {
 		r.servers[0].SetFault(fakemodel.Hang)
 		r.fails(ask("Hello"), pool.ErrUnavailable, "timed out")
 		r.servers[0].SetFault(fakemodel.None)
-		same(t, "the next call's wait", r.chat(patient(ask("Hello"), -1)).Waited, 5*time.Second+100*ms)
+		same(t, "the next call's wait", r.chat(patient(ask("Hello"), -1)).Waited, 6*time.Second+100*ms)
 		same(t, "requests", r.servers[0].Stats(), fakemodel.Stats{Requests: 3, Peak: 1})
 	})
 }

@@ -33,6 +33,7 @@ func (p *Pool) conclude(l *lease, r result, release bool) {
 		l.moveTo(&e.stuck)
 		l.slot = nil // it stays stuck when the lease ends
 		p.record(l.model, errSilent, now)
+		e.nextTrial = now.Add(firstTrial) // a server can take that long to notice the closed request
 	case r.fault == nil:
 		p.noteSuccess(l, r, now)
 	default:
