@@ -150,8 +150,9 @@ func TestResult(t *testing.T) {
 	s.call("GET /v1/endpoints", "", 200, `"available":true`)
 }
 
-func TestReservedKeysAreRefused(t *testing.T) {
+func TestNoKeyIsDropped(t *testing.T) {
 	s := start(t)
+	s.submit("", `{"input":"1+1","meta":{"input":1},"Input":"2+2"}`, 422, "input: it is given twice")
 	s.submit("", `{"input":"1+1","skills":[{"name":"a"}]}`, 422, "skills: it is not supported yet")
 	s.submit("", `{"input":"1+1","session":"s"}`, 422, "session: it is not supported yet")
 }

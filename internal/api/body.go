@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"reflect"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -46,6 +47,9 @@ func (s *server) decode(body rawBody, limit int64, into any, unsupported map[str
 	var fields map[string]json.RawMessage
 	if err := json.Unmarshal(data, &fields); err != nil || fields == nil {
 		return refuse(http.StatusBadRequest, "body", malformed(data, err))
+	}
+	if name := repeatedField(data); name != "" {
+		return refuse(http.StatusUnprocessableEntity, "body."+name, "it is given twice")
 	}
 	values := map[string]any{}
 	for name, raw := range fields {
@@ -92,6 +96,20 @@ func (b rawBody) read(limit int64) ([]byte, error) {
 	return bytes.TrimPrefix(data, []byte("\ufeff")), nil
 }
 
+// repeatedField returns a field that a valid object has twice, in any case, since decoding would drop one.
+func repeatedField(object []byte) string {
+	decoder, seen := json.NewDecoder(bytes.NewReader(object)), map[string]bool{}
+	for _, err := decoder.Token(); err == nil && decoder.More(); err = decoder.Decode(new(json.RawMessage)) {
+		key, _ := decoder.Token()
+		name := strings.ToLower(fmt.Sprint(key))
+		if seen[name] {
+			return name
+		}
+		seen[name] = true
+	}
+	return ""
+}
+
 func malformed(data []byte, err error) string {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && len(data) > 0 {
 		return fmt.Sprintf("it is not valid JSON at byte %d: %v", syntax.Offset, err)
@@ -107,5 +125,5 @@ func blame(fields map[string]json.RawMessage, into any) error {
 			return refuse(http.StatusUnprocessableEntity, "body."+name, fmt.Sprintf("%.200s", err))
 		}
 	}
-	return refuse(http.StatusUnprocessableEntity, "body", "it gives a field twice")
+	return refuse(http.StatusUnprocessableEntity, "body", "it cannot be decoded")
 }
