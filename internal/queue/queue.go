@@ -27,6 +27,7 @@ type Queue struct {
 	outage outage
 
 	concurrency atomic.Int64
+	storing     atomic.Int64 // runs of the main lane that are over, but for the commit of their result
 	delivery    *store.Delivery
 	running     context.Context // ends when running tasks are interrupted
 	interrupt   context.CancelFunc
@@ -90,6 +91,9 @@ func (q *Queue) places(lane store.Lane, busy int) int {
 		return 1 - busy
 	case store.Stalled:
 		return q.outage.admit(free)
+	case store.Main:
+		// The next tasks need not wait for the disk. The cap bounds the results held while it is full.
+		return free + int(min(q.storing.Load(), q.concurrency.Load()))
 	default:
 		return free
 	}

@@ -37,6 +37,11 @@ func (q *Queue) work(ctx context.Context, ticket store.Ticket) {
 		return
 	}
 	result, events := q.execute(run)
+	if ticket.Lane == store.Main {
+		q.storing.Add(1)
+		defer q.storing.Add(-1)
+		ticket.Refill()
+	}
 	if err := q.conclude(run, result, events); err != nil && !errors.Is(err, store.ErrFenced) {
 		q.config.Logger.Warn("a result could not be stored, so its task will run again", "task", ticket.Task, "error", err)
 	}

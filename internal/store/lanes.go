@@ -13,7 +13,7 @@ type Lane int
 
 // The lanes, in the order in which their tasks count as ahead.
 const (
-	Express Lane = iota // the only unfinished task of its job, or one that was just approved or denied
+	Express Lane = iota // the only unfinished task of its job, or one that was just approved
 	Alone               // suspected of ending the process, so nothing runs beside it
 	Stalled             // found no endpoint up
 	Main
@@ -53,7 +53,8 @@ func (q *queries) nextTurn(lane Lane, job string) (turn int64) {
 }
 
 func (q *queries) laneFor(job string) Lane {
-	if q.row(`SELECT 1 FROM tandem_tasks WHERE job = $1 AND status IN ('queued', 'running') LIMIT 1`, args{job}, new(int)) {
+	if q.row(`SELECT 1 FROM tandem_tasks WHERE job = $1 AND status = 'queued'
+		UNION ALL SELECT 1 FROM tandem_tasks WHERE job = $1 AND status = 'running' LIMIT 1`, args{job}, new(int)) {
 		return Main
 	}
 	return Express

@@ -18,7 +18,11 @@ type Ticket struct {
 	Lane    Lane
 	attempt int64
 	job     int64 // River's id
+	line    *line
 }
+
+// Refill says that there may be more room in the ticket's lane.
+func (t Ticket) Refill() { t.line.refill() }
 
 type ticketArgs struct {
 	Task    string `json:"task"`
@@ -52,6 +56,7 @@ type Delivery struct {
 
 type line struct {
 	lane      Lane
+	ring      func()
 	busy      atomic.Int64 // tickets delivered whose work has not returned
 	exhausted atomic.Bool  // the last fetch took every ticket, so a freed place needs no other
 }
@@ -63,12 +68,14 @@ func (s *Store) Deliver(room func(lane Lane, busy int) int, work func(context.Co
 	queues := map[string]river.QueueConfig{}
 	for lane := range Lane(len(laneNames)) {
 		name := lane.queue(s.keeper())
-		queues[name], d.lines[name] = river.QueueConfig{MaxWorkers: river.QueueNumWorkersMax}, &line{lane: lane}
+		queues[name], d.lines[name] = river.QueueConfig{MaxWorkers: river.QueueNumWorkersMax}, &line{lane: lane, ring: func() { s.bell.ring(name) }}
 	}
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[ticketArgs]) error {
-		defer d.free(job.Queue)
-		work(ctx, Ticket{Task: job.Args.Task, Lane: d.lines[job.Queue].lane, attempt: job.Args.Attempt, job: job.ID})
+		line := d.lines[job.Queue]
+		defer line.refill()
+		defer line.busy.Add(-1)
+		work(ctx, Ticket{Task: job.Args.Task, Lane: line.lane, attempt: job.Args.Attempt, job: job.ID, line: line})
 		return nil
 	}))
 	poll := time.Second // the bell announces this node's own tickets sooner
@@ -92,18 +99,16 @@ func (s *Store) Deliver(room func(lane Lane, busy int) int, work func(context.Co
 	return d, nil
 }
 
-func (d *Delivery) free(queue string) {
-	line := d.lines[queue]
-	line.busy.Add(-1)
-	if !line.exhausted.Load() {
-		d.store.bell.ring(queue)
+func (l *line) refill() {
+	if !l.exhausted.Load() {
+		l.ring()
 	}
 }
 
 // Wake says that there may be more room.
 func (d *Delivery) Wake() {
-	for name := range d.lines {
-		d.store.bell.ring(name)
+	for _, line := range d.lines {
+		line.ring()
 	}
 }
 
