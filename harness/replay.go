@@ -55,7 +55,7 @@ func decoded[T any](e Event) (data T) {
 
 // canonical is the same for a value before and after it was stored, which may escape its text.
 func canonical(v any) string {
-	text, _ := json.Marshal(json.RawMessage(jsonobj.Encode(v))) // Encode's output is valid
+	text, _ := json.Marshal(jsonobj.Encode(v)) // Encode's output is valid
 	return string(text)
 }
 
