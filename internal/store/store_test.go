@@ -219,10 +219,12 @@ func TestDeadlineDoesNotHideAnEffect(t *testing.T) {
 		in := submission("task")
 		in.Deadline = time.Nanosecond
 		first := must(s.Submit(t.Context(), in))
-		check(claim(s).Append(t.Context(), json.RawMessage(`{"kind":"started"}`)))
+		run := claim(s)
+		check(run.Append(t.Context(), json.RawMessage(`{"kind":"proposed","proposal":{"step":{"skill":"ticket","args":{}}}}`)))
+		check(run.Append(t.Context(), json.RawMessage(`{"kind":"started"}`)))
 		check(s.Leave(t.Context()))
-		if failed := must(s.Expire(t.Context())); len(failed) != 1 || failed[0].Result().Error.Code != harness.CodeEffectUnknown {
-			t.Errorf("got %+v", failed)
+		if r := must(s.Expire(t.Context()))[0].Result(); r.Error.Code != harness.CodeEffectUnknown || len(r.Steps) != 1 || r.Steps[0].Skill != "ticket" {
+			t.Errorf("got %+v", r)
 		}
 		must(s.Prune(t.Context(), time.Now().Add(time.Hour)))
 		if next := must(s.Submit(t.Context(), in)); next.Seq <= first.Seq {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 
 	"tandem/harness"
 	"tandem/skills"
@@ -143,23 +142,32 @@ func (tx *tx) stop(t *Task, r harness.Result) {
 
 // abort ends a task from outside its run, and reports an effect that the run may have had.
 func (tx *tx) abort(t *Task, status harness.Status, code, message string) {
-	if tx.mayHaveActed(t) {
+	last := t.lastResult()
+	if acted, steps := tx.mayHaveActed(t); acted {
+		last.Steps = steps
 		code = harness.CodeEffectUnknown // any other would invite a retry
 		message += "; a step of it may already have changed the world, so check before sending it again"
 	}
-	last := t.lastResult()
 	tx.stop(t, harness.Result{
 		Status: status, Route: last.Route, Steps: last.Steps, Notices: last.Notices, Usage: last.Usage,
 		Error: &skills.Error{Code: code, Message: message},
 	})
 }
 
-// mayHaveActed reports whether the journal goes beyond proposing an effect.
-func (q *queries) mayHaveActed(t *Task) bool {
-	return slices.ContainsFunc(q.journal(t), func(line json.RawMessage) bool {
-		var entry struct{ Kind string }
-		return json.Unmarshal(line, &entry) != nil || entry.Kind != "proposed"
-	})
+// mayHaveActed reports whether the journal goes beyond proposing an effect, and which were proposed.
+func (q *queries) mayHaveActed(t *Task) (acted bool, proposed []harness.Step) {
+	for _, line := range q.journal(t) {
+		var entry struct {
+			Kind     string
+			Proposal struct{ Step harness.Step }
+		}
+		if json.Unmarshal(line, &entry) == nil && entry.Kind == "proposed" {
+			proposed = append(proposed, entry.Proposal.Step)
+		} else {
+			acted = true
+		}
+	}
+	return acted, proposed
 }
 
 // Encode returns JSON in which raw values keep their spelling.
