@@ -1,7 +1,7 @@
 // Package workers gets one valid form, choice or set of embeddings out of a model of any tier.
 //
 // It prompts, parses, mends what has one reading, validates against the whole schema, and asks
-// again with the failing path named. Its functions keep no state and block until the model is done.
+// again with the failing path named. Its functions may be called concurrently, and block until the model is done.
 package workers
 
 import (
@@ -13,7 +13,6 @@ import (
 	"slices"
 
 	"tandem/internal/reply"
-	"tandem/internal/schema"
 	"tandem/pool"
 )
 
@@ -57,7 +56,7 @@ type Filled struct {
 
 // Fill returns the model's answer to a form, which fits the form's whole schema.
 func Fill(ctx context.Context, model Model, f Form) (Filled, error) {
-	whole, err := schema.Compile(f.Schema)
+	whole, err := compile(f.Schema)
 	if err != nil {
 		return Filled{}, fmt.Errorf("compile the form's schema: %w", err)
 	}
