@@ -15,11 +15,12 @@ import (
 // An entry is one line of the journal, and a stored format. An effect is proposed, then started,
 // then finished; each is written before the next can happen.
 type entry struct {
-	Kind     string     `json:"kind"`
-	Approval string     `json:"approval"`
-	Proposal *proposal  `json:"proposal,omitempty"` // when proposed
-	SoFar    *Result    `json:"so_far,omitempty"`   // when proposed: the route, the usage and the notices
-	Done     *execution `json:"done,omitempty"`     // when finished
+	Kind      string     `json:"kind"`
+	Approval  string     `json:"approval"`
+	Proposal  *proposal  `json:"proposal,omitempty"`   // when proposed
+	SoFar     *Result    `json:"so_far,omitempty"`     // when proposed: the route, the usage and the notices
+	InAdvance bool       `json:"in_advance,omitempty"` // when proposed: nobody has to be asked
+	Done      *execution `json:"done,omitempty"`       // when finished
 }
 
 const (
@@ -41,16 +42,18 @@ func (r *run) propose(ctx context.Context, skill skills.Skill, p proposal) error
 		r.notice("%s was not run again; its result is the recorded one", skill.Name)
 		return r.report(p, done)
 	}
-	id := strings.ToLower(rand.Text())
-	if err := r.record(ctx, entry{Kind: entryProposed, Approval: id, Proposal: &p, SoFar: &r.result}); err != nil {
+	proposed := entry{Kind: entryProposed, Approval: strings.ToLower(rand.Text()), Proposal: &p, SoFar: &r.result}
+	proposed.InAdvance = slices.Contains(r.config.Approve, skill.Name) && !p.Misread
+	if err := r.record(ctx, proposed); err != nil {
 		return err
 	}
-	return r.approveAndRun(ctx, skill, id, p)
+	return r.approveAndRun(ctx, skill, proposed)
 }
 
-func (r *run) approveAndRun(ctx context.Context, skill skills.Skill, id string, p proposal) error {
+func (r *run) approveAndRun(ctx context.Context, skill skills.Skill, proposed entry) error {
+	id, p := proposed.Approval, *proposed.Proposal
 	approval := Approval{ID: id, Skill: skill.Name, Args: p.Args, Doubts: p.Gaps}
-	decision, err := r.decide(ctx, approval, p.Misread)
+	decision, err := r.decide(ctx, approval, proposed.InAdvance)
 	switch {
 	case err != nil:
 		return fmt.Errorf("ask for approval: %w", err)
@@ -85,10 +88,11 @@ func declined(p proposal) error {
 	return skills.Errorf(CodeDeclined, "%s %s needs approval and did not get it, so nothing was done; approve it when asked, or %s", p.Skill, p.Args, remedy)
 }
 
-// decide lets approval in advance stand, unless the task may well mean something else.
-func (r *run) decide(ctx context.Context, a Approval, misread bool) (Decision, error) {
+// decide lets approval in advance stand only if it held from the proposal on, so that a change
+// of config cannot overrule a person who was asked.
+func (r *run) decide(ctx context.Context, a Approval, inAdvance bool) (Decision, error) {
 	switch {
-	case slices.Contains(r.config.Approve, a.Skill) && !misread:
+	case inAdvance && slices.Contains(r.config.Approve, a.Skill):
 		return Approved, nil
 	case r.options.Approver == nil:
 		return Denied, nil
@@ -138,7 +142,7 @@ func (r *run) resume(ctx context.Context) (bool, error) {
 	if err != nil {
 		return true, skills.Errorf(CodeInvalidTask, "the skill changed while the task waited (%v); submit the task again", err)
 	}
-	return true, r.approveAndRun(ctx, skill, first.Approval, p)
+	return true, r.approveAndRun(ctx, skill, first)
 }
 
 func effectUnknown(skill string, args json.RawMessage, cause string) *skills.Error {

@@ -111,6 +111,16 @@ func TestAWaitingTaskResumesWithTheSameCallAndRunsItOnce(t *testing.T) {
 	}
 }
 
+func TestALaterConfigDoesNotOverruleThePersonAsked(t *testing.T) {
+	s, opened := tickets("printer jammed")
+	person := &approver{decision: harness.Undecided}
+	options := harness.Options{Approver: person, Journal: &journal{}}
+	s.start(t).run(ticketTask, options)
+	person.decision, s.config.Approve = harness.Denied, []string{"ticket"}
+	wantFailure(t, s.start(t).run(ticketTask, options), harness.CodeDeclined, "")
+	wantOpened(t, opened, 0)
+}
+
 func TestAnEffectThatMayHaveRunIsReportedNotRepeated(t *testing.T) {
 	s, opened := tickets("printer jammed")
 	options := harness.Options{Approver: &approver{decision: harness.Approved}, Journal: &journal{room: 2}}

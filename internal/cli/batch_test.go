@@ -1,14 +1,10 @@
 package cli_test
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
-	"sync"
 	"testing"
-	"time"
 
 	"tandem/harness"
 	"tandem/internal/fakemodel"
@@ -97,52 +93,6 @@ func TestBatchWaitsOutAnOutageAndARestartOfTheServer(t *testing.T) {
 	finish(false).want(0, "You said: Hello")
 	if list := d.tandem("tasks", "list").stdout; strings.Count(list, "Hello") != 1 {
 		t.Errorf("the tasks:\n%s", list)
-	}
-}
-
-// BenchmarkBatch takes lines of arithmetic through the command, its queue and SQLite.
-func BenchmarkBatch(b *testing.B) {
-	for _, lines := range []int{10_000, 100_000} {
-		b.Run(fmt.Sprint(lines), func(b *testing.B) {
-			var input strings.Builder
-			for i := range lines {
-				fmt.Fprintf(&input, `{"id": %d, "input": "What is %[1]d + 7?"}`+"\n", i)
-			}
-			in := newDesk(b).file("in.jsonl", input.String())
-			peak := watchHeap(b)
-			for b.Loop() {
-				d := newDesk(b)
-				d.tandem("batch", in, "-o", filepath.Join(d.dir, "out.jsonl")).want(0, fmt.Sprint(lines, " verified"))
-			}
-			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*lines), "µs/line")
-			b.ReportMetric(float64(peak())/(1<<20), "peak-heap-MiB")
-		})
-	}
-}
-
-func watchHeap(b *testing.B) (peak func() uint64) {
-	var most uint64
-	var sampling sync.WaitGroup
-	done := make(chan struct{})
-	runtime.GC()
-	sampling.Go(func() {
-		for tick := time.Tick(200 * time.Millisecond); ; {
-			select {
-			case <-tick:
-				var m runtime.MemStats
-				runtime.ReadMemStats(&m)
-				most = max(most, m.HeapInuse)
-			case <-done:
-				return
-			case <-b.Context().Done():
-				return
-			}
-		}
-	})
-	return func() uint64 {
-		close(done)
-		sampling.Wait()
-		return most
 	}
 }
 
