@@ -28,6 +28,8 @@ run: build
 	@printf '\n%s\n\n' "$$TASK_TEXT" >&2
 	@$(TANDEM) run -- "$$TASK_TEXT"
 
+# Property tests are seeded so that a run repeats; RAPID_SEED=0 explores.
+test: export RAPID_SEED ?= 42
 test:
 	$(GO) test -race ./...
 

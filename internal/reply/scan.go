@@ -2,6 +2,7 @@ package reply
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -85,7 +86,7 @@ func scan(text string, shape schema.Shape) (found []candidate, open bool) {
 func (s *scanner) step(pos int, lineStart bool) (int, bool) {
 	rest := s.text[pos:]
 	if n := tagAt(rest, opening); n > 0 {
-		return s.afterReasoning(pos + n), true
+		return s.afterReasoning(pos+n, rest[:n]), true
 	}
 	if n := tagAt(rest, closing); n > 0 {
 		s.containers, s.lines = nil, nil // the opening tag was part of the prompt
@@ -105,9 +106,11 @@ func (s *scanner) step(pos int, lineStart bool) (int, bool) {
 	}
 }
 
-func (s *scanner) afterReasoning(pos int) int {
+// afterReasoning finds the tag that closes this opening one. Another kind's does not end it.
+func (s *scanner) afterReasoning(pos int, opened string) int {
+	pair := reasoningTags[slices.IndexFunc(reasoningTags, func(pair [2]string) bool { return strings.EqualFold(pair[opening], opened) })]
 	for ; pos < len(s.text); pos++ {
-		if n := tagAt(s.text[pos:], closing); n > 0 {
+		if n := tagAt(s.text[pos:], closing); n > 0 && strings.EqualFold(s.text[pos:pos+n], pair[closing]) {
 			return pos + n
 		}
 	}

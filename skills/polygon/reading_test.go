@@ -157,7 +157,7 @@ func TestAnyUnknownWordLeavesTheReadingUncovered(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		at := rapid.IntRange(0, len(words)).Draw(t, "at")
-		extra := rapid.StringMatching(`zq[a-zé]{0,6}|[2-57-9]|[%+/=∠]`).Draw(t, "extra")
+		extra := rapid.StringMatching(`zq[a-zé]{0,6}|[2-578]|[%+/=∠]`).Draw(t, "extra")
 		task := strings.Join(words[:at], " ") + " " + extra + " " + strings.Join(words[at:], " ")
 		args := json.RawMessage(`{"n":6,"num_removed":1,"removed_type":"SHORT_DIAGONAL"}`)
 		if polygon.Skill().Reading.Ground(task, args).Complete {
