@@ -15,7 +15,7 @@ var answerFields = []string{"answer", "result", "value"}
 
 // couldFitSchema reports whether the skill's values are of the sort that the task's schema asks for.
 func (r *run) couldFitSchema(s skills.Skill) bool {
-	wanted, err := schema.Compile(r.task.Schema)
+	wanted, err := r.taskSchema()
 	return err == nil && s.Effect == skills.Read && slices.ContainsFunc(s.Examples, func(e skills.Example) bool {
 		_, _, ok := fit(wanted, e.Value)
 		return ok
@@ -24,7 +24,7 @@ func (r *run) couldFitSchema(s skills.Skill) bool {
 
 // fitSchema puts an executor's value in the shape of the task's schema.
 func (r *run) fitSchema(outcome *skills.Outcome) error {
-	wanted, err := schema.Compile(r.task.Schema)
+	wanted, err := r.taskSchema()
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"tandem/harness/internal/exam"
@@ -117,10 +118,11 @@ func (h *Harness) newRun(t Task, o Options) *run {
 		o.TaskID = strings.ToLower(rand.Text())
 	}
 	return &run{
-		Harness: h,
-		task:    t,
-		options: o,
-		grades:  map[Grade]sitting{},
-		result:  Result{TaskID: o.TaskID, ID: cmp.Or(t.ID, o.TaskID), Meta: t.Meta},
+		Harness:    h,
+		task:       t,
+		options:    o,
+		taskSchema: sync.OnceValues(func() (*schema.Schema, error) { return schema.Compile(t.Schema) }),
+		grades:     map[Grade]sitting{},
+		result:     Result{TaskID: o.TaskID, ID: cmp.Or(t.ID, o.TaskID), Meta: t.Meta},
 	}
 }

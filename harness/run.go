@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"tandem/internal/jsonobj"
+	"tandem/internal/schema"
 	"tandem/planner"
 	"tandem/pool"
 	"tandem/skills"
@@ -20,6 +21,8 @@ type run struct {
 	task    Task
 	options Options
 	tape    *tape // set in a replay, where it stands in for the models
+
+	taskSchema func() (*schema.Schema, error) // compiles it on first use
 
 	result    Result
 	spent     Budget

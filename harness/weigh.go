@@ -17,7 +17,7 @@ type proposal struct {
 	Step            `json:"step"`
 	skills.Evidence `json:"evidence"`
 	Basis           string `json:"basis,omitempty"`   // what covers the reading, if anything does
-	Misread         bool   `json:"misread,omitempty"` // there are signs that the task means something else
+	Misread         bool   `json:"misread,omitempty"` // of a form with effects: the task may mean something else
 
 	complete bool // code accounted for the whole task, and so for the choice of skill
 }
@@ -43,7 +43,7 @@ func (r *run) weigh(ctx context.Context, f *form.Form, all []reading, unheard er
 	if !chosen.sound() {
 		return p, nil
 	}
-	p.Misread = chosen.hinted || f.Qualified(chosen.args)
+	p.Misread = f.Skill.Effect != skills.Read && (chosen.hinted || f.Qualified(chosen.args))
 	if chosen.hinted {
 		p.Gaps = append(p.Gaps, "the model filled the form this way only after it was corrected")
 		return p, nil
