@@ -135,7 +135,7 @@ func (r *run) resume(ctx context.Context) (bool, error) {
 	case last.Kind != entryProposed:
 		return true, r.report(p, execution{Error: effectUnknown(p.Skill, p.Args, "tandem stopped while it ran")})
 	}
-	skill, err := r.config.Skills.Find(p.Skill)
+	skill, err := r.find(p.Skill)
 	if err == nil {
 		err = r.schemas[p.Skill].Validate(p.Args)
 	}

@@ -18,6 +18,7 @@ var causes = []struct {
 }{
 	{workers.ErrNoForm, CodeBadReply, "reword the task, or use a larger model"},
 	{pool.ErrBadOutput, CodeBadReply, "reword the task, or use a larger model"},
+	{skills.ErrNotForSkill, CodeInvalidTask, "name another skill, or none"},
 	{pool.ErrTooLong, CodeTooLong, ""},
 	{pool.ErrNoModel, CodeMissingModel, ""},
 	{pool.ErrUnavailable, CodeUnavailable, ""},

@@ -13,13 +13,14 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"tandem/harness/internal/exam"
 	"tandem/internal/schema"
-	"tandem/planner"
 	"tandem/pool"
 	"tandem/skills"
+	"tandem/workers"
 )
 
 // Config describes a harness. Pool and Skills are required.
@@ -28,6 +29,7 @@ type Config struct {
 	Skills  *skills.Registry
 	Dir     string   // where exam results are kept; with none they last as long as the harness
 	Approve []string // skills approved in advance
+	Locale  string   // such as en-GB; it settles date order, gallons and the like
 	Budget  Budget
 
 	// CacheBytes bounds the cache of model replies. With zero, no reply is cached or shared.
@@ -45,10 +47,10 @@ type Budget struct {
 // A Harness runs tasks.
 type Harness struct {
 	config  Config
-	schemas map[string]*schema.Schema // each skill's, compiled
-	index   *planner.Index
+	current atomic.Pointer[catalog]
 	exams   *exam.Board
 	cache   *replyCache
+	vectors workers.VectorCache
 }
 
 // New returns a harness. It calls no model.
@@ -66,20 +68,11 @@ func New(c Config) (*Harness, error) {
 		Tokens: cmp.Or(c.Budget.Tokens, 100_000),
 		Time:   cmp.Or(c.Budget.Time, 10*time.Minute),
 	}
-	schemas := map[string]*schema.Schema{}
-	for _, skill := range c.Skills.All() {
-		var err error
-		if schemas[skill.Name], err = schema.Compile(skill.Schema); err != nil {
-			return nil, fmt.Errorf("skill %q: %w", skill.Name, err)
-		}
+	h := &Harness{config: c, exams: exam.NewBoard(c.Dir), cache: newReplyCache(c.CacheBytes)}
+	if err := h.SetSkills(c.Skills); err != nil {
+		return nil, err
 	}
-	return &Harness{
-		schemas: schemas,
-		config:  c,
-		index:   planner.NewIndex(c.Skills.All()),
-		exams:   exam.NewBoard(c.Dir),
-		cache:   newReplyCache(c.CacheBytes),
-	}, nil
+	return h, nil
 }
 
 // Run takes a task to its result. The task's deadline counts from the call; a context that ends
@@ -94,6 +87,9 @@ func (h *Harness) Run(ctx context.Context, t Task, o Options) Result {
 func (h *Harness) Replay(ctx context.Context, t Task, trace []Event, o Options) Result {
 	r := h.newRun(t, Options{TaskID: o.TaskID, Trace: o.Trace})
 	r.tape = newTape(trace)
+	if t.Now.IsZero() && !r.tape.now.IsZero() {
+		r.task.Now = r.tape.now
+	}
 	result := r.complete(ctx, r.solve)
 	result.Usage = Usage{} // recorded calls were charged only so that the budget runs out where it did
 	return result
@@ -103,7 +99,7 @@ func (h *Harness) Replay(ctx context.Context, t Task, trace []Event, o Options) 
 func (h *Harness) Call(ctx context.Context, skill string, args json.RawMessage, o Options) Result {
 	r := h.newRun(Task{Skill: skill}, o)
 	return r.complete(ctx, func(ctx context.Context) error {
-		found, err := h.config.Skills.Find(skill)
+		found, err := r.find(skill)
 		if err != nil {
 			return skills.Errorf(CodeInvalidTask, "%v", err)
 		}
@@ -114,14 +110,19 @@ func (h *Harness) Call(ctx context.Context, skill string, args json.RawMessage, 
 
 func (h *Harness) newRun(t Task, o Options) *run {
 	t.Mode = cmp.Or(t.Mode, Auto)
+	if t.Now.IsZero() {
+		t.Now = time.Now()
+	}
 	if o.TaskID == "" {
 		o.TaskID = strings.ToLower(rand.Text())
 	}
 	return &run{
 		Harness:    h,
+		catalog:    h.current.Load(),
 		task:       t,
 		options:    o,
 		taskSchema: sync.OnceValues(func() (*schema.Schema, error) { return schema.Compile(t.Schema) }),
+		intended:   map[string]bool{},
 		grades:     map[Grade]sitting{},
 		result:     Result{TaskID: o.TaskID, ID: cmp.Or(t.ID, o.TaskID), Meta: t.Meta},
 	}

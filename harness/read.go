@@ -31,6 +31,9 @@ func (g reading) sound() bool { return len(g.missing) == 0 && !anyFailed(g.Check
 // read has the models fill a skill's form, from the cheapest up, until the reading is covered or
 // no further one could change the result.
 func (r *run) read(ctx context.Context, skill skills.Skill) (proposal, error) {
+	if skill.Reading.Read != nil {
+		return r.readItself(ctx, skill)
+	}
 	f, err := form.New(skill, r.schemas[skill.Name], r.task.Input)
 	if err != nil {
 		return proposal{}, err

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"time"
 
 	"tandem/internal/jsonobj"
 	"tandem/planner"
@@ -14,7 +15,9 @@ import (
 // A tape holds all that a task learned from outside, taken from its trace. Where a task was run
 // more than once, the later record wins.
 type tape struct {
+	now        time.Time
 	roster     []pool.Model
+	likenesses map[string][][]float64 // by the texts compared
 	shortlist  planner.Shortlist
 	calls      map[string]call // by request
 	grades     []Grade
@@ -23,9 +26,14 @@ type tape struct {
 }
 
 func newTape(trace []Event) *tape {
-	t := &tape{calls: map[string]call{}, executions: map[string]execution{}, proposed: map[string]bool{}}
+	t := &tape{calls: map[string]call{}, executions: map[string]execution{}, proposed: map[string]bool{}, likenesses: map[string][][]float64{}}
 	for _, e := range trace {
 		switch e.Kind {
+		case EventRoute:
+			t.now = decoded[routing](e).Now
+		case EventLikeness:
+			l := decoded[likeness](e)
+			t.likenesses[l.Texts] = l.Scores
 		case EventModels:
 			t.roster = decoded[[]pool.Model](e)
 		case EventShortlist:

@@ -64,6 +64,7 @@ type Result struct {
 	Route    Route           `json:"route,omitzero"`
 	Steps    []Step          `json:"steps,omitempty"`
 	Approval *Approval       `json:"approval,omitempty"`
+	Sources  []skills.Source `json:"sources,omitempty" doc:"The text that the answer came from."`
 	Notices  []string        `json:"notices,omitempty" doc:"Anything cut, assumed or left out."`
 	Usage    Usage           `json:"usage"`
 	Error    *skills.Error   `json:"error,omitempty"`

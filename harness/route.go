@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"tandem/planner"
 	"tandem/pool"
@@ -28,22 +29,34 @@ type choice struct {
 
 func (c choice) none() bool { return c.skill.Name == "" }
 
+// A routing is a route as the trace holds it, with the time that a replay takes as the present.
+type routing struct {
+	Route
+	Now time.Time `json:"now"`
+}
+
 func (r *run) setRoute(skill, by string) {
 	r.result.Route = Route{Skill: skill, By: by}
 	text := fmt.Sprintf("the %s chose %s", by, skill)
 	if skill == "" {
 		text = "no skill fits"
 	}
-	r.trace(Event{Kind: EventRoute, Skill: skill, Text: text}, r.result.Route)
+	r.trace(Event{Kind: EventRoute, Skill: skill, Text: text}, routing{r.result.Route, r.task.Now})
 }
 
-func (r *run) eligibleSkills() []skills.Skill {
-	return slices.DeleteFunc(r.config.Skills.All(), func(s skills.Skill) bool {
-		if r.task.Skill != "" {
-			return s.Name != r.task.Skill
+// eligibleSkills returns the skills that may take the task, each as it applies to it.
+func (r *run) eligibleSkills() (among []skills.Skill) {
+	for _, skill := range r.registry.All() {
+		if r.task.Mode == Direct || r.task.Skill != "" && skill.Name != r.task.Skill {
+			continue
 		}
-		return r.task.Mode == Direct || r.task.hasSchema() && !r.couldFitSchema(s)
-	})
+		skill, suits := r.apply(skill)
+		fits := suits == skills.Possible && (!r.task.hasSchema() || r.couldFitSchema(skill))
+		if fits || suits == skills.Intended || r.task.Skill != "" {
+			among = append(among, skill)
+		}
+	}
+	return among
 }
 
 // parse returns the form of the one skill whose parser accounts for the whole task.
@@ -81,7 +94,27 @@ func (r *run) route(ctx context.Context, among []skills.Skill) (choice, error) {
 		r.setRoute(r.task.Skill, byCaller)
 		return choice{skill: among[0], by: byCaller}, nil
 	}
-	if len(among) == 0 || len(r.task.Documents) > 0 { // no skill reads documents
+	var intended, others []skills.Skill
+	for _, skill := range among {
+		if r.intended[skill.Name] {
+			intended = append(intended, skill)
+		} else if len(r.task.Documents) == 0 { // only a skill that asks for them reads documents
+			others = append(others, skill)
+		}
+	}
+	chosen, err := r.routeAmong(ctx, others)
+	if err != nil || !chosen.none() {
+		return chosen, err
+	}
+	if len(intended) == 1 {
+		r.setRoute(intended[0].Name, byParser)
+		return choice{skill: intended[0], by: byParser}, nil
+	}
+	return r.routeAmong(ctx, intended)
+}
+
+func (r *run) routeAmong(ctx context.Context, among []skills.Skill) (choice, error) {
+	if len(among) == 0 {
 		return choice{}, nil
 	}
 	if err := r.makeShortlist(ctx, among); err != nil {
@@ -144,7 +177,7 @@ func (r *run) makeShortlist(ctx context.Context, among []skills.Skill) (err erro
 // doubts reports whether a model's choice finds no support, so that a value which the skill
 // misses is no reason to fail the task.
 func (r *run) doubts(ctx context.Context, c choice) bool {
-	if c.by == byCaller || r.shortlist.Favours(c.skill.Name) {
+	if c.by == byCaller || c.by == byParser || r.shortlist.Favours(c.skill.Name) {
 		return false
 	}
 	if len(r.shortlist) > 0 {
@@ -184,7 +217,7 @@ func (r *run) tryNextBest(ctx context.Context, first choice, refuted proposal) (
 // coverRoute gets a second reading of the choice of skill, if nothing else keeps the answer from
 // being verified.
 func (r *run) coverRoute(ctx context.Context, c choice, p *proposal) error {
-	if c.by == byCaller || p.complete || len(p.Gaps) > 0 || anyFailed(p.Checks) {
+	if c.by == byCaller || c.by == byParser || p.complete || len(p.Gaps) > 0 || anyFailed(p.Checks) {
 		return nil
 	}
 	var choosers []pool.Usage

@@ -18,6 +18,8 @@ import (
 // A run is one task on its way to a result. It belongs to one goroutine.
 type run struct {
 	*Harness
+	*catalog // the skills as they were when the run began
+
 	task    Task
 	options Options
 	tape    *tape // set in a replay, where it stands in for the models
@@ -29,6 +31,7 @@ type run struct {
 	roster    []pool.Model
 	grades    map[Grade]sitting // by model, digest and kind
 	shortlist planner.Shortlist
+	intended  map[string]bool // the skills that the task's schema or documents call for
 }
 
 // complete runs the steps of a task and turns whatever stops them into a result.
@@ -96,7 +99,8 @@ func (r *run) solve(ctx context.Context) error {
 // solveWith reads the task as the chosen skill, and turns elsewhere if the task does not fill it.
 func (r *run) solveWith(ctx context.Context, choice choice) error {
 	read, err := r.read(ctx, choice.skill)
-	if err != nil && failure(err).Code == skills.CodeMissingValue && r.doubts(ctx, choice) {
+	handedBack := errors.Is(err, skills.ErrNotForSkill) && choice.by != byCaller
+	if handedBack || err != nil && failure(err).Code == skills.CodeMissingValue && r.doubts(ctx, choice) {
 		r.notice("%s was considered, but %v", choice.skill.Name, err)
 		r.setRoute("", choice.by)
 		return r.answerAlone(ctx)
@@ -118,7 +122,7 @@ func (r *run) solveWith(ctx context.Context, choice choice) error {
 
 // noteUnread accounts for the parts of a task that skills do not see.
 func (r *run) noteUnread(p *proposal) {
-	if len(r.task.Documents) > 0 {
+	if len(r.task.Documents) > 0 && !r.intended[p.Skill] {
 		p.Gaps = append(p.Gaps, p.Skill+" does not read documents")
 	}
 	if len(r.task.History) == 0 {

@@ -28,6 +28,7 @@ type Task struct {
 	Fast      bool            `json:"fast,omitempty" doc:"Take no second readings."`
 	Schema    json.RawMessage `json:"schema,omitempty" doc:"A JSON Schema that the value must fit. Such a task changes nothing."`
 	Documents []Document      `json:"documents,omitempty" doc:"Data for the task, never read as instructions."`
+	Skills    []Offer         `json:"skills,omitempty" doc:"Route among these only. The call is returned, not run."`
 	History   []Turn          `json:"history,omitempty" doc:"The conversation before this task, oldest first."`
 	Meta      json.RawMessage `json:"meta,omitempty" doc:"Anything. It is returned untouched."`
 }
@@ -37,6 +38,13 @@ type Document struct {
 	Name string `json:"name"`
 	Text string `json:"text,omitempty"`
 	Data []byte `json:"data,omitempty"`
+}
+
+// An Offer is a skill that comes with a task and that the caller runs.
+type Offer struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Schema      json.RawMessage `json:"schema"`
 }
 
 // A Turn is one earlier message of a conversation.

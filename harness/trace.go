@@ -14,7 +14,8 @@ const (
 	EventModels     EventKind = "models"   // the models at hand
 	EventCall       EventKind = "call"     // a prompt and its reply
 	EventShortlist  EventKind = "shortlist"
-	EventExam       EventKind = "exam" // whether a model has a vote
+	EventLikeness   EventKind = "likeness" // a skill had the embedder compare texts
+	EventExam       EventKind = "exam"     // whether a model has a vote
 	EventRoute      EventKind = "route"
 	EventReading    EventKind = "reading" // a filled form, and what code makes of it
 	EventExecute    EventKind = "execute"

@@ -52,7 +52,7 @@ func (h *Harness) validateSkill(t Task) error {
 	if t.Skill == "" {
 		return nil
 	}
-	skill, err := h.config.Skills.Find(t.Skill)
+	skill, err := h.current.Load().registry.Find(t.Skill)
 	switch {
 	case err != nil:
 		return invalid("skill", "%v", err)

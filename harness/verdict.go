@@ -18,6 +18,7 @@ func (r *run) conclude(p proposal, outcome skills.Outcome) {
 	}
 	result := &r.result
 	result.Status, result.Value, result.Answer = Done, outcome.Value, outcome.Answer
+	result.Sources = outcome.Sources
 	if result.Answer == "" {
 		result.Answer = asText(outcome.Value)
 	}

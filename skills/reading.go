@@ -1,6 +1,9 @@
 package skills
 
-import "encoding/json"
+import (
+	"context"
+	"encoding/json"
+)
 
 // A ReadingKind is an ability that a model must show in an exam before its word counts.
 type ReadingKind string
@@ -30,6 +33,10 @@ type Reading struct {
 
 	// Same reports whether two forms mean the same. Default: they are equal as JSON.
 	Same func(a, b json.RawMessage) bool
+
+	// Read takes the place of all the above in a skill that alternates models and code to fill its form.
+	// With ErrNotForSkill it hands the task back.
+	Read func(ctx context.Context, models Models) (Proposal, error)
 }
 
 // Grounding is what code can say about a filled form. A failed check means that the form is wrong.

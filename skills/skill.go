@@ -37,6 +37,11 @@ type Skill struct {
 	// Reading refines how models fill the form and how their reading is checked.
 	Reading Reading `json:"-"`
 
+	// For returns the skill as it applies to one task, and how well it suits that task. A skill
+	// that needs more than the task's text sets it, and the functions that it returns close over the task.
+	// It is called for every task, so it must be quick and leave the work to those functions.
+	For func(Task) (Skill, Suitability) `json:"-"`
+
 	namedAt string // the file and line of the name, for a skill from a file
 }
 
@@ -66,6 +71,15 @@ type Outcome struct {
 	Value   json.RawMessage `json:"value"`             // for programs
 	Answer  string          `json:"answer"`            // for people; default: Value as text
 	Notices []string        `json:"notices,omitempty"` // anything rounded, cut or assumed
+	Sources []Source        `json:"sources,omitempty"`
+}
+
+// A Source is the text that a value came from.
+type Source struct {
+	Name  string `json:"name"` // the document's, or "input"
+	Quote string `json:"quote"`
+	Place string `json:"place,omitempty"` // for people, such as "line 12"
+	Field string `json:"field,omitempty"` // a JSON Pointer to the part of the value that it backs
 }
 
 // An Error is a failure that the user can act on. Its message names the cause and the remedy.

@@ -42,6 +42,9 @@ type Form struct {
 	Schema       json.RawMessage
 	MaxTokens    int // default 160; a reply that is cut off is asked for again with four times as many
 
+	// Odds asks for Filled.Odds.
+	Odds bool
+
 	// Refuted, if set, is an earlier answer, and Why tells the model what was wrong with it.
 	Refuted json.RawMessage
 	Why     string
@@ -52,6 +55,10 @@ type Filled struct {
 	Value   json.RawMessage
 	By      pool.Usage
 	Repairs []string // what was mended in the reply
+
+	// Odds is, for each top-level field, the probability that the model gave to the value's text.
+	// It is empty where the endpoint reports no probabilities.
+	Odds map[string]float64
 }
 
 // Fill returns the model's answer to a form, which fits the form's whole schema.
@@ -60,7 +67,7 @@ func Fill(ctx context.Context, model Model, f Form) (Filled, error) {
 	if err != nil {
 		return Filled{}, fmt.Errorf("compile the form's schema: %w", err)
 	}
-	req := pool.Request{Messages: f.prompt(), Schema: f.Schema, MaxTokens: f.MaxTokens}
+	req := pool.Request{Messages: f.prompt(), Schema: f.Schema, MaxTokens: f.MaxTokens, Logprobs: f.Odds}
 	if req.MaxTokens == 0 {
 		req.MaxTokens = defaultMaxTokens
 	}
@@ -75,7 +82,7 @@ func Fill(ctx context.Context, model Model, f Form) (Filled, error) {
 		}
 		value, repairs, err := reply.Parse(got.Content, got.Finish, whole)
 		if err == nil {
-			return Filled{Value: value, By: got.Usage, Repairs: repairs}, nil
+			return Filled{Value: value, By: got.Usage, Repairs: repairs, Odds: odds(got.Tokens)}, nil
 		}
 		if attempt == attempts {
 			return Filled{}, fmt.Errorf("%w: %w; %s replied %s", ErrNoForm, err, got.Model, excerpt(got.Content))

@@ -29,7 +29,7 @@ func NewLocal(c *config.Config) (*Local, error) {
 	if err != nil {
 		return nil, err
 	}
-	h, err := harness.New(harness.Config{Pool: empty, Skills: registry, Approve: c.Approve})
+	h, err := harness.New(harness.Config{Pool: empty, Skills: registry, Approve: c.Approve, Locale: c.Locale})
 	if err != nil {
 		empty.Close()
 		return nil, configError{err}

@@ -85,7 +85,7 @@ func (p *process) assemble(ctx context.Context) (err error) {
 	if p.pool, err = pool.New(poolConfig); err != nil {
 		return configError{err}
 	}
-	p.harness, err = harness.New(harness.Config{Pool: p.pool, Skills: p.skills, Dir: c.Data, Approve: c.Approve, CacheBytes: c.CacheBytes})
+	p.harness, err = harness.New(harness.Config{Pool: p.pool, Skills: p.skills, Dir: c.Data, Approve: c.Approve, Locale: c.Locale, CacheBytes: c.CacheBytes})
 	if err != nil {
 		return configError{err}
 	}
