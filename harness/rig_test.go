@@ -13,7 +13,8 @@ import (
 	"tandem/internal/fakemodel"
 	"tandem/pool"
 	"tandem/skills"
-	"tandem/skills/builtin"
+	"tandem/skills/calculator"
+	"tandem/skills/polygon"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -108,7 +109,7 @@ func (s setup) start(t *testing.T) *rig {
 		t.Fatal(err)
 	}
 	t.Cleanup(models.Close)
-	if s.config.Skills, err = skills.NewRegistry(append(append(builtin.All(), shipping()), s.skills...)...); err != nil {
+	if s.config.Skills, err = skills.NewRegistry(append([]skills.Skill{calculator.Skill(), polygon.Skill(), shipping()}, s.skills...)...); err != nil {
 		t.Fatal(err)
 	}
 	s.config.Pool = models

@@ -18,7 +18,9 @@ var skillName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]{0,63}$`)
 
 // NewRegistry checks the skills and collects them.
 func NewRegistry(all ...Skill) (*Registry, error) {
-	sorted := slices.Clone(all)
+	sorted := slices.DeleteFunc(slices.Clone(all), func(s Skill) bool {
+		return s.Replaceable && slices.ContainsFunc(all, func(other Skill) bool { return other.Name == s.Name && !other.Replaceable })
+	})
 	slices.SortFunc(sorted, func(a, b Skill) int { return strings.Compare(a.Name, b.Name) })
 	for i := range sorted {
 		s := &sorted[i]

@@ -42,6 +42,10 @@ type Skill struct {
 	// It is called for every task, so it must be quick and leave the work to those functions.
 	For func(Task) (Skill, Suitability) `json:"-"`
 
+	// Replaceable makes the skill give way to another of its name, so that a new built-in skill
+	// does not clash with one that a user already has.
+	Replaceable bool `json:"-"`
+
 	namedAt string // the file and line of the name, for a skill from a file
 }
 
