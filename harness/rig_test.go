@@ -9,8 +9,8 @@ import (
 	"go.uber.org/goleak"
 
 	"tandem/harness"
-	"tandem/harness/internal/exam"
 	"tandem/internal/fakemodel"
+	"tandem/internal/papers"
 	"tandem/pool"
 	"tandem/skills"
 	"tandem/skills/calculator"
@@ -52,16 +52,11 @@ func (m mind) reply(c fakemodel.Call) string {
 func isRouting(c fakemodel.Call) bool { return strings.Contains(string(c.Schema), `"tool"`) }
 
 func examAnswer(c fakemodel.Call) (string, bool) {
-	for _, paper := range exam.Papers {
-		for _, q := range paper.Questions {
-			for _, m := range c.Messages {
-				if m.Content == q.Task {
-					return string(paper.Form(q)), true
-				}
-			}
-		}
+	var texts []string
+	for _, m := range c.Messages {
+		texts = append(texts, m.Content)
 	}
-	return "", false
+	return papers.Answer(texts...)
 }
 
 // A setup describes a harness over one fake Ollama.

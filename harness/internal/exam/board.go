@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"tandem/internal/jsonobj"
+	"tandem/internal/papers"
 	"tandem/skills"
 	"tandem/workers"
 )
@@ -91,7 +92,7 @@ func (b *Board) Score(ctx context.Context, c Candidate, model workers.Model) (Sc
 // key covers the questions, so that a changed exam is sat again, and the name, because the digest
 // that the pool derives for llama-server is the same for two fine-tunes of one model.
 func (c Candidate) key() string {
-	sum := sha256.Sum256(jsonobj.Encode([]any{c.Model, c.Digest, c.Kind, Papers[c.Kind]}))
+	sum := sha256.Sum256(jsonobj.Encode([]any{c.Model, c.Digest, c.Kind, papers.ByKind[string(c.Kind)]}))
 	return hex.EncodeToString(sum[:16])
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"tandem/internal/jsonobj"
+	"tandem/internal/papers"
 	"tandem/skills"
 	"tandem/skills/calculator"
 	"tandem/workers"
@@ -16,7 +17,7 @@ import (
 const missesAllowed = 1
 
 func sit(ctx context.Context, model workers.Model, kind skills.ReadingKind) (Score, error) {
-	p, ok := Papers[kind]
+	p, ok := papers.ByKind[string(kind)]
 	if !ok {
 		return Score{}, fmt.Errorf("there is no exam in %q", kind)
 	}
@@ -44,11 +45,6 @@ func sit(ctx context.Context, model workers.Model, kind skills.ReadingKind) (Sco
 	}
 	score.Passed, score.At = score.Asked-score.Right <= missesAllowed, time.Now()
 	return score, nil
-}
-
-// Form returns the right reply to a question.
-func (p Paper) Form(q Question) json.RawMessage {
-	return jsonobj.Object{{Key: p.Field, Value: jsonobj.Encode(q.Answer)}}.JSON()
 }
 
 func alike(kind skills.ReadingKind, got, want json.RawMessage) bool {

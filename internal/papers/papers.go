@@ -1,10 +1,11 @@
-package exam
+// Package papers holds the questions of the models' entrance exams.
+package papers
 
 import (
 	"encoding/json"
+	"slices"
 
 	"tandem/internal/jsonobj"
-	"tandem/skills"
 )
 
 // A Paper is one exam: a form with one field, some worked examples, and the questions.
@@ -22,10 +23,10 @@ type Question struct {
 	Answer any
 }
 
-// Papers holds the exams. No answer is right more than twice in one, so a model that always says
+// ByKind holds an exam for each kind of reading. No answer is right more than twice in one, so a model that always says
 // the same cannot pass.
-var Papers = map[skills.ReadingKind]Paper{
-	skills.Choosing: {
+var ByKind = map[string]Paper{
+	"choosing": {
 		Instructions: "Name the topic: weather, food, travel or music.",
 		Field:        "topic",
 		Schema:       jsonobj.Enum("weather", "food", "travel", "music"),
@@ -46,7 +47,7 @@ var Papers = map[skills.ReadingKind]Paper{
 			{"Is it windy outside?", "weather"},
 		},
 	},
-	skills.Copying: {
+	"copying": {
 		Instructions: "Copy the price, or null if none is stated.",
 		Field:        "price",
 		Schema:       json.RawMessage(`{"type":["number","null"]}`),
@@ -68,7 +69,7 @@ var Papers = map[skills.ReadingKind]Paper{
 	},
 	// Two models that go by key words make the same mistakes and so agree. These questions hold
 	// idle numbers and misleading words, which is what tells such a model from one that reads.
-	skills.Writing: {
+	"writing": {
 		Instructions: "Write the arithmetic expression that answers the question. Use only the numbers it needs. Do not compute it.",
 		Field:        "expression",
 		Schema:       json.RawMessage(`{"type":"string"}`),
@@ -87,4 +88,21 @@ var Papers = map[skills.ReadingKind]Paper{
 			{"Of 63 guests, 29 are adults and the rest children. How many more children than adults are there?", "63-29-29"},
 		},
 	},
+}
+
+// Form returns the right reply to a question.
+func (p Paper) Form(q Question) json.RawMessage {
+	return jsonobj.Object{{Key: p.Field, Value: jsonobj.Encode(q.Answer)}}.JSON()
+}
+
+// Answer returns the right reply if one of a chat's messages is an exam question.
+func Answer(messages ...string) (reply string, isExam bool) {
+	for _, paper := range ByKind {
+		for _, q := range paper.Questions {
+			if slices.Contains(messages, q.Task) {
+				return string(paper.Form(q)), true
+			}
+		}
+	}
+	return "", false
 }
