@@ -153,7 +153,7 @@ func TestResult(t *testing.T) {
 func TestNoKeyIsDropped(t *testing.T) {
 	s := start(t)
 	s.submit("", `{"input":"1+1","meta":{"input":1},"Input":"2+2"}`, 422, "input: it is given twice")
-	s.submit("", `{"input":"1+1","skills":[{"name":"a"}]}`, 422, "skills: it is not supported yet")
+	s.submit("", `{"input":"1+1","skills":[{"name":"a","description":"b","schema":{},"run":1}]}`, 422, "skills[0].run")
 	s.submit("", `{"input":"1+1","session":"s"}`, 422, "session: it is not supported yet")
 }
 

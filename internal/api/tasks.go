@@ -18,7 +18,6 @@ const maxDecision = 4 << 10 // bytes
 
 // unsupported holds the keys of a task that are reserved, with what to do instead.
 var unsupported = map[string]string{
-	"skills":  "put the skills in the server's skills folder, or send tools to /v1/chat/completions",
 	"session": "send the conversation so far as history",
 }
 

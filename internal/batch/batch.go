@@ -26,6 +26,8 @@ type Config struct {
 	Stdout io.Writer
 	Format Format // default: what Output's name suggests
 
+	Sources bool // give CSV a column with the text that each value came from
+
 	Template        string       // builds each task's input from {{column}}s
 	DocumentColumns []string     // are passed as documents
 	Every           harness.Task // its Schema, Skill, Mode and Fast, where set, apply to every row
@@ -176,7 +178,7 @@ func (r *run) chooseFormat() (format, error) {
 			fields = append(fields, f.Name)
 		}
 	}
-	return newSheet(chosen, r.source, fields, r.notes), nil
+	return newSheet(chosen, r.source, fields, r.Sources, r.notes), nil
 }
 
 // interruptible is a reader that gives up when its context ends.

@@ -14,7 +14,7 @@ import (
 )
 
 // unsupported are keys that change what a task means, so a line cannot be run without them.
-var unsupported = []string{"skills", "session"}
+var unsupported = []string{"session"}
 
 // jsonLines reads rows from JSONL.
 type jsonLines struct {
@@ -149,6 +149,8 @@ func field(t *harness.Task, key string) (target any, want string) {
 		return &t.Schema, "a JSON Schema"
 	case "documents":
 		return &t.Documents, `a list of {"name", "text"}, or of {"name", "data"} in base64`
+	case "skills":
+		return &t.Skills, `a list of {"name", "description", "schema"}`
 	case "history":
 		return &t.History, `a list of {"role", "content"}`
 	case "meta":

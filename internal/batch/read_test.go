@@ -129,7 +129,7 @@ func TestABadLineFailsAlone(t *testing.T) {
 		`{"input": ["a"]}`:                          `"input" must be text`,
 		`{"input": "a", "now": "soon"}`:             `"now" must be a time`,
 		`{"input": "a", "documents": [{"x":1}]}`:    `"documents" must be`,
-		`{"input": "a", "skills": []}`:              `does not support "skills"`,
+		`{"input": "a", "skills": ["b"]}`:           `"skills" must be a list of`,
 		`{"input": "a", "session": "s"}`:            `does not support "session"`,
 		"{\"input\": \"\xcf\xf0\xe8\xe2\xe5\xf2\"}": "neither UTF-8 nor Windows-1252",
 		strings.Repeat("x", 17<<20):                 "limit of 16 MiB",

@@ -11,6 +11,7 @@ import (
 
 	"tandem/harness"
 	"tandem/internal/textfile"
+	"tandem/skills"
 )
 
 // fixedColumns end every row of a sheet, in this order.
@@ -22,11 +23,12 @@ type sheet struct {
 	marked    bool     // begin with a byte order mark
 	own       []string // the user's headings
 	fields    []string // the schema's fields; with none, the answer and the value get a column each
+	sources   bool     // a column after the answer cites them
 	added     []string // the headings after the user's
 }
 
-func newSheet(f Format, s source, fields []string, n *notes) *sheet {
-	out := &sheet{separator: ',', marked: s.lines.marked, fields: fields}
+func newSheet(f Format, s source, fields []string, sources bool, n *notes) *sheet {
+	out := &sheet{separator: ',', marked: s.lines.marked, fields: fields, sources: sources}
 	if t, ok := s.rows.(*table); ok && t.scanner.separator == ";" {
 		out.separator = ';' // that is what this user's spreadsheet expects
 	}
@@ -53,6 +55,9 @@ func newSheet(f Format, s source, fields []string, n *notes) *sheet {
 		return headings
 	}
 	fixed := free("tandem_", fixedColumns...)
+	if sources {
+		fixed = append(free("tandem_", "sources"), fixed...)
+	}
 	if len(fields) == 0 {
 		out.added = append(free("tandem_", "answer", "value"), fixed...)
 	} else {
@@ -82,12 +87,34 @@ func (s *sheet) entry(k key, r harness.Result) entry {
 			notices = append(slices.Clip(notices), "not in a column: "+rest)
 		}
 	}
+	if s.sources {
+		cited := make([]string, len(r.Sources))
+		for i, source := range r.Sources {
+			cited[i] = Cite(source)
+		}
+		cells = append(cells, strings.Join(cited, "\n"))
+	}
 	cells = append(cells, string(r.Verdict), reason, strings.Join(notices, "; "), string(r.Status), e.Code, r.TaskID, e.Key)
 	e.Cells = map[string]string{}
 	for i, heading := range s.added {
 		e.Cells[heading] = cells[i]
 	}
 	return e
+}
+
+// Cite words a source for people, as in: total from bill.txt, line 4: "Total 12.50".
+func Cite(s skills.Source) string {
+	where := s.Name
+	if s.Place != "" {
+		where += ", " + s.Place
+	}
+	if field := strings.TrimPrefix(s.Field, "/"); field != "" {
+		where = field + " from " + where
+	}
+	if s.Quote == "" {
+		return where
+	}
+	return where + `: "` + s.Quote + `"`
 }
 
 // spread gives each field of the value a cell, and returns whatever has no column.

@@ -13,6 +13,7 @@ import (
 
 	"tandem/harness"
 	"tandem/internal/batch"
+	"tandem/skills"
 )
 
 func TestCSVKeepsColumnsAndGivesEachFieldOne(t *testing.T) {
@@ -80,4 +81,27 @@ func TestAResultIsWrittenWhileThePipeIsStillOpen(t *testing.T) {
 			t.Errorf("got %q", got)
 		}
 	})
+}
+
+func TestCSVCitesSourcesWhenAsked(t *testing.T) {
+	s := &service{answer: func(_ context.Context, t harness.Task) harness.Result {
+		r := echo(t)
+		r.Sources = []skills.Source{{Name: "bill.txt", Place: "line 4", Field: "/total", Quote: "Total 12.50"}, {Name: "input", Quote: "a"}}
+		return r
+	}}
+	out, _ := s.mustRun(t, "input\na\n", batch.Config{Format: batch.CSV, Sources: true})
+	if got := records(t, out); got[0][3] != "sources" || got[1][3] != "total from bill.txt, line 4: \"Total 12.50\"\ninput: \"a\"" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestARowKeepsItsOwnSkills(t *testing.T) {
+	s := &service{answer: func(_ context.Context, t harness.Task) harness.Result {
+		t.Input = t.Skills[0].Name + string(t.Skills[0].Schema)
+		return echo(t)
+	}}
+	out, _ := s.mustRun(t, `{"input": "a", "skills": [{"name": "lamp", "description": "Switch it.", "schema": {}}]}`, batch.Config{})
+	if got := answers(t, out); !slices.Equal(got, []string{"lamp{}"}) {
+		t.Errorf("got %q", got)
+	}
 }

@@ -20,7 +20,7 @@ type batchFlags struct {
 	template       string
 	documents      []string
 	limit          int
-	retry          bool
+	retry, sources bool
 	server         string
 }
 
@@ -49,6 +49,7 @@ func (p *program) batchCommand() *cobra.Command {
 	cmd.Flags().StringArrayVar(&flags.documents, "document-column", nil, "pass this `column` as a document: data, never instructions; repeat it for more")
 	cmd.Flags().IntVar(&flags.limit, "limit", 0, "run only the first `N` rows")
 	cmd.Flags().BoolVar(&flags.retry, "retry", false, "run the rows again that failed or were cancelled in the -o file")
+	cmd.Flags().BoolVar(&flags.sources, "sources", false, "give CSV output a column with the text that each value came from")
 	serverFlag(cmd, &flags.server)
 	return cmd
 }
@@ -99,7 +100,7 @@ func (p *program) runBatch(ctx context.Context, input string, flags batchFlags) 
 func (f batchFlags) config() (batch.Config, error) {
 	c := batch.Config{
 		Output: f.output, Format: batch.Format(strings.ToLower(f.format)), Template: f.template,
-		DocumentColumns: f.documents, Limit: f.limit, Retry: f.retry,
+		DocumentColumns: f.documents, Limit: f.limit, Retry: f.retry, Sources: f.sources,
 	}
 	if c.Output == "-" {
 		c.Output = ""

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tandem/harness"
+	"tandem/internal/batch"
 )
 
 // unattendedHint is for a call that was declined because nobody could be asked.
@@ -36,7 +37,7 @@ func (p *program) conclude(r harness.Result, requireVerified bool) error {
 	return nil
 }
 
-// printResult prints the answer, the verdict with its reason, and the notices.
+// printResult prints the answer, the verdict with its reason, the sources and the notices.
 func printResult(w io.Writer, r harness.Result) error {
 	verdict := string(r.Verdict)
 	if r.Reason != "" {
@@ -46,8 +47,26 @@ func printResult(w io.Writer, r harness.Result) error {
 	if strings.Contains(answer, "\n") {
 		answer += "\n" // sets the verdict apart from the model's own lines
 	}
-	_, err := fmt.Fprint(w, answer, "\n", oneLine(verdict), "\n", notices(r))
+	_, err := fmt.Fprint(w, answer, "\n", oneLine(verdict), "\n", sources(r), notices(r))
 	return err
+}
+
+// A terminal gets the first sources, each on one line. --json has all of them whole.
+const (
+	mostSources = 20
+	widestQuote = 200
+)
+
+func sources(r harness.Result) string {
+	var lines strings.Builder
+	for _, s := range r.Sources[:min(len(r.Sources), mostSources)] {
+		s.Quote = shorten(oneLine(s.Quote), widestQuote)
+		fmt.Fprintln(&lines, "source:", oneLine(batch.Cite(s)))
+	}
+	if rest := len(r.Sources) - mostSources; rest > 0 {
+		fmt.Fprintf(&lines, "source: and %d more, which --json shows\n", rest)
+	}
+	return lines.String()
 }
 
 func failure(r harness.Result) string {

@@ -84,6 +84,9 @@ func (p *program) runTask(ctx context.Context, text string, flags runFlags) erro
 	if err != nil {
 		return err
 	}
+	if task.Now.IsZero() && flags.server != "" {
+		task.Now = time.Now() // the server may be in another time zone
+	}
 	ctx, stop := whileAttended(ctx)
 	defer stop()
 	key := "run-" + strings.ToLower(rand.Text())

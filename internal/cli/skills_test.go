@@ -5,7 +5,7 @@ import "testing"
 func TestSkillsNeedNoModel(t *testing.T) {
 	d := newDesk(t)
 	d.tandem("skills", "list").want(0, "calculator", "polygon", "unrecoverable_emission")
-	d.tandem("skills", "list", "--json").want(0, `{"skills":[{"name":"calculator"`)
+	d.tandem("skills", "list", "--json").want(0, `{"skills":[{"name":`, `"name":"calculator"`)
 	d.tandem("skills", "show", "polygon").want(0, `"removed_type"`, "Examples:")
 	d.tandem("skills", "show", "poligon").want(2, "polygon")
 	d.tandem("skills", "call", "polygon", `{"n": 6, "num_removed": 1, "removed_type": "SHORT_DIAGONAL"}`).want(0, "82", "verified: ")

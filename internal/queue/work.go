@@ -71,12 +71,12 @@ func (q *Queue) execute(run *store.Run) (harness.Result, []harness.Event) {
 	if !run.Task.Unattended {
 		options.Approver = patient
 	}
-	result := q.call(ctx, run.Body, options)
+	result := q.call(ctx, run, options)
 	return result, tracer.stop()
 }
 
 // call turns whatever the runner does into a result that can be stored.
-func (q *Queue) call(ctx context.Context, body []byte, options harness.Options) (result harness.Result) {
+func (q *Queue) call(ctx context.Context, run *store.Run, options harness.Options) (result harness.Result) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			q.config.Logger.Error("a task panicked", "task", options.TaskID, "panic", cause, "stack", string(debug.Stack()))
@@ -84,8 +84,12 @@ func (q *Queue) call(ctx context.Context, body []byte, options harness.Options) 
 		}
 	}()
 	var task harness.Task
-	if err := json.Unmarshal(body, &task); err != nil {
+	if err := json.Unmarshal(run.Body, &task); err != nil {
 		return failure("the stored task is damaged: %v", err)
+	}
+	// "Tomorrow" must not move while a task is queued. The stored body stays as it came, for its Idempotency-Key.
+	if task.Now.IsZero() {
+		task.Now = time.UnixMilli(run.Task.Created)
 	}
 	result = q.config.Runner.Run(ctx, task, options)
 	if !result.Status.Ended() && (result.Status != harness.Waiting || result.Approval == nil) {
