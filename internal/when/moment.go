@@ -1,0 +1,299 @@
+package when
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// absorb takes over what a part of the phrase assumed.
+func (v *value) absorb(part value) {
+	v.assumptions = slices.Concat(v.assumptions, part.assumptions)
+	v.notes = slices.Concat(v.notes, part.notes)
+	v.err = cmp.Or(v.err, part.err)
+}
+
+// moment reads a day, a time or both, and any "plus 3 days" after it.
+func (c *cursor) moment() (value, bool) {
+	v, ok := c.longest((*cursor).dayThenTime, (*cursor).timeThenDay)
+	for terms := 0; ok && terms < maxTerms; terms++ {
+		end, way := c.i, 1
+		if c.take("minus", "less") || !c.peek().glued && c.take("-") {
+			way = -1
+		} else if !c.take("plus", "+") {
+			break
+		}
+		length, more := c.bareLength()
+		if !more {
+			c.i = end
+			break
+		}
+		c.shift(&v, length, way)
+	}
+	return v, ok
+}
+
+func (c *cursor) dayThenTime() (value, bool) {
+	v, ok := c.day()
+	if !ok || v.hasClock() {
+		return v, ok
+	}
+	part := c.at(c.i - 1).text // of "tonight" and "this morning"
+	if c.take("morning", "afternoon", "evening", "night") {
+		part = c.at(c.i - 1).text
+	}
+	end := c.i
+	c.take(",")
+	if !c.take("at", "@") && c.peek().glued {
+		c.take("t")
+	}
+	if clock, ok := c.timeOfDay(part); ok {
+		return v.at(clock), true
+	}
+	c.i = end
+	return v, true
+}
+
+func (c *cursor) timeThenDay() (value, bool) {
+	clock, ok := c.timeOfDay("")
+	if !ok {
+		return value{}, false
+	}
+	end := c.i
+	c.take(",")
+	c.take("on")
+	v, ok := c.day()
+	if !ok || v.hasClock() {
+		c.i = end
+		return clock, true
+	}
+	c.take("morning", "afternoon", "evening", "night")
+	if clock.zone == nil {
+		clock.zone = c.zoneSuffix()
+	}
+	return v.at(clock), true
+}
+
+func (v *value) at(clock value) value {
+	w := *v
+	w.absorb(clock)
+	w.kind, w.clock, w.zone, w.fromNow, w.length = DateTime, clock.clock, clock.zone, false, Length{}
+	if clock.leaned != "" {
+		w.assume("%s", clock.leaned)
+	}
+	return w
+}
+
+// day reads anything that names one day. Only "now" and lengths in hours give it a time as well.
+func (c *cursor) day() (value, bool) {
+	return c.longest((*cursor).deictic, (*cursor).written, (*cursor).holiday, (*cursor).namedWeekday, (*cursor).countedWeekday,
+		(*cursor).nthInPeriod, (*cursor).edge, (*cursor).bareDay, (*cursor).offset, (*cursor).dayWithin, (*cursor).neighbour)
+}
+
+func (c *cursor) present() value {
+	v := c.todayValue()
+	v.fromNow = true
+	return v
+}
+
+// now is the present to the second, where the clock is known.
+func (c *cursor) now() value {
+	v := c.present()
+	if !c.ctx.NoClock {
+		v.kind = DateTime
+		v.setInstant(c.ctx.Now.Truncate(time.Second))
+	}
+	return v
+}
+
+func (c *cursor) deictic() (value, bool) {
+	v, days := c.present(), 0
+	switch {
+	case c.take("now", "right now"):
+		return c.now(), true
+	case c.take("today", "todays", "tonight", "this morning", "this afternoon", "this evening"):
+	case c.take("tomorrow", "tomorrows", "tommorow", "tomorow", "tommorrow", "tmrw", "tmr"):
+		days = 1
+	case c.take("yesterday", "yesterdays", "last night"):
+		days = -1
+	case c.take("overmorrow"):
+		days = 2
+	default:
+		return v, false
+	}
+	c.shift(&v, value{length: Length{Days: days}}, 1)
+	return v, true
+}
+
+// neighbour reads "the next working day", "this day last year" and "today week".
+func (c *cursor) neighbour() (value, bool) {
+	v := c.present()
+	if c.take("this day", "this date", "the same day", "same day", "this time", "today") {
+		n, ok := c.which()
+		unit := units[c.peek().text]
+		c.i++
+		c.shift(&v, value{length: unit}, n)
+		return v, ok && unit.Months+unit.Days > 0
+	}
+	c.take("the")
+	way, _ := c.which()
+	length := value{length: Length{Workdays: 1}}
+	switch {
+	case way == 0:
+		return v, false
+	case c.take(workdayNames...):
+		if !c.ctx.NoHolidays {
+			length.assume(HolidaysUnknown)
+		}
+	case c.take("weekday"):
+	case c.at(c.i-1).text != "last" && c.take("day"):
+		length.length = Length{Days: 1}
+		length.assume(countedFromNow)
+	default:
+		return v, false
+	}
+	if way > 0 && c.take("after", "following") || way < 0 && c.take("before") {
+		from, ok := c.nested((*cursor).day)
+		if !ok {
+			return v, false
+		}
+		v = from
+	}
+	c.shift(&v, length, way)
+	return v, true
+}
+
+// dayWithin reads a period and then a day of it: "next month on the 5th", "in two weeks on Friday".
+func (c *cursor) dayWithin() (value, bool) {
+	start := c.i
+	if weekday, ok := c.weekday(); ok {
+		return c.weekdayWeeksAway(start, weekday)
+	}
+	v, ok := c.relativePeriod()
+	c.take(",")
+	c.take("on")
+	if !ok || !c.take("the") || v.day.Month() != v.last.Month() || v.day.Day() != 1 || v.last.Day() < 28 {
+		return v, false
+	}
+	day, ok := c.ordinal()
+	if !ok || day > 31 {
+		return v, false
+	}
+	v = exactDate(v.day.Year(), v.day.Month(), day)
+	v.relative = true
+	return v, true
+}
+
+// weekdayWeeksAway reads the rest of "Friday in two weeks" and "Friday three weeks ago".
+func (c *cursor) weekdayWeeksAway(start int, weekday time.Weekday) (value, bool) {
+	away, ok := c.offset()
+	if !ok || !away.fromNow || away.length != (Length{Days: away.length.Days}) || away.length.Days%7 != 0 {
+		return away, false
+	}
+	v := c.todayValue()
+	c.inWeek(&v, weekday, away.length.Days/7)
+	v.lean(false, c.since(start))
+	return v, true
+}
+
+const countedFromNow = "the phrase does not say what it counts from, so the present was taken"
+
+// offset reads "in 3 days", "3 days ago", "a week from Friday" and "the day after tomorrow".
+func (c *cursor) offset() (value, bool) {
+	lead := c.peek().text
+	ahead := c.take("in", "after", "within")
+	c.take("exactly", "another")
+	length, ok := c.try((*cursor).bareLength)
+	if !ok {
+		c.take("the")
+		if length.length = (Length{Days: 1}); ahead || !c.take("day", "night") || c.peek().text != "after" && c.peek().text != "before" {
+			return value{}, false
+		}
+	}
+	c.take("' time", "time")
+	c.take("away")
+	v, way, end := c.present(), 1, c.i
+	if length.length.Seconds != 0 {
+		v = c.now()
+	}
+	link := c.peek().text
+	switch {
+	case !ahead && c.take("ago", "back"):
+		way = -1
+	case c.take("from now", "hence"):
+	case !ahead && c.take("before", "prior to", "earlier than", "ahead of", "preceding"):
+		way = -1
+		fallthrough
+	case c.take("after", "from", "following", "later than", "past", "starting from", "counting from") ||
+		length.length.Days%7 == 0 && length.length.Days > 0 && slices.Contains(afterWeeks, c.at(c.i+1).text) && c.take("on"):
+		if from, ok := c.nested((*cursor).moment); ok {
+			if v = from; v.fromNow && v.length == (Length{}) && v.hasClock() && length.length.Seconds == 0 {
+				v = c.present() // "3 days after now" is a day
+			}
+			if link == "on" && ahead {
+				v.assume("the weeks were counted from that weekday")
+			}
+			break
+		}
+		if c.i = end; !ahead && (!c.whole || link != "before" && link != "after" || !c.take(link)) {
+			return value{}, false
+		}
+		v.assume(countedFromNow)
+	case !ahead && c.take("later", "earlier", "afterwards"):
+		if link == "earlier" {
+			way = -1
+		}
+		if !c.ctx.NoClock { // a story that sets the present counts from it
+			v.assume(countedFromNow)
+		}
+	case lead == "within":
+		v.assume("a time within a span was taken as its end")
+	case lead == "after":
+		v.assume(countedFromNow)
+	case !ahead && c.at(c.i-1).text != "away":
+		return value{}, false
+	}
+	c.shift(&v, length, way)
+	return v, true
+}
+
+var afterWeeks = strings.Fields("monday tuesday wednesday thursday friday saturday sunday")
+
+// shift moves a value by months, then days, then working days, then time.
+func (c *cursor) shift(v *value, by value, way int) {
+	length := by.length.Times(way)
+	v.absorb(by)
+	v.doubtLean()
+	if v.fromNow {
+		v.length = v.length.plus(length)
+	}
+	if !v.hasClock() && length.Seconds%secondsPerDay == 0 {
+		length.Days, length.Seconds = length.Days+length.Seconds/secondsPerDay, 0
+	}
+	if from := v.day; length.Months != 0 {
+		if v.move(step{op: byMonths, n: length.Months}); v.day.Day() != from.Day() {
+			v.notes = append(slices.Clip(v.notes), v.day.Format("January 2006")+" is too short for the same day, so its last day was taken")
+		}
+	}
+	if length.Days != 0 {
+		v.addDays(length.Days)
+	}
+	if length.Workdays != 0 {
+		v.move(step{op: byWorkdays, n: length.Workdays})
+	}
+	if v.kind == TimeOfDay && length != (Length{Seconds: length.Seconds}) {
+		v.kind = DateTime
+	}
+	if length.Seconds == 0 {
+		return
+	}
+	if !v.hasClock() {
+		v.kind = DateTime
+		v.assume("the hours were counted from the start of %s", v.day.Format(longDate))
+	}
+	from := c.instant(v)
+	to := from.Add(time.Duration(length.Seconds) * time.Second)
+	v.setInstant(to)
+	v.literal, v.steps = false, append(slices.Clip(v.steps), step{op: bySeconds, n: length.Seconds, from: from, to: to})
+}
