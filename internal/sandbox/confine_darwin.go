@@ -1,0 +1,4 @@
+package sandbox
+
+// confine gives up opening files and sockets.
+func confine() error { return forbidFiles() }
