@@ -24,9 +24,7 @@ func (s fileSkill) execute(ctx context.Context, args json.RawMessage) (Outcome, 
 	if err != nil {
 		return Outcome{}, err
 	}
-	working, cancel := s.deadline(ctx)
-	defer cancel()
-	output, err := s.Executor.Run(working, form)
+	output, err := s.run(ctx, form)
 	if err == nil {
 		err = s.report(output, &out)
 	}
@@ -47,6 +45,24 @@ func (s fileSkill) execute(ctx context.Context, args json.RawMessage) (Outcome, 
 	return out, nil
 }
 
+func (s fileSkill) run(ctx context.Context, form *formula.Object) (executor.Output, error) {
+	if _, keepsTime := s.Executor.(executor.JS); keepsTime {
+		return s.Executor.Run(ctx, form)
+	}
+	working, cancel := s.deadline(ctx)
+	defer cancel()
+	return s.Executor.Run(working, form)
+}
+
+// computes reports whether the executor has only the form to go by, and can change nothing.
+func (s fileSkill) computes() bool {
+	switch s.Executor.(type) {
+	case executor.Expr, executor.JS:
+		return true
+	}
+	return false
+}
+
 func (s fileSkill) deadline(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeoutCause(ctx, s.Timeout,
 		fmt.Errorf("it passed its deadline of %s: if it needs longer, raise the executor's timeout", s.Timeout))
@@ -62,9 +78,8 @@ func (s fileSkill) readForm(args json.RawMessage, out *Outcome) (*formula.Object
 	if !ok {
 		return nil, Errorf(CodeInvalidForm, "the form is not a JSON object: write it like {\"field\": 1}")
 	}
-	_, computed := s.Executor.(executor.Expr)
 	for _, name := range form.Keys() {
-		if computed && !s.Open && !slices.Contains(s.Fields, name) {
+		if s.computes() && !s.Open && !slices.Contains(s.Fields, name) {
 			out.Gaps = append(out.Gaps, fmt.Sprintf("%q is not a field of this skill, and had no part in the result", name))
 		}
 	}
@@ -98,10 +113,13 @@ func (s fileSkill) encode(output executor.Output) (encoded formula.Encoding, alt
 // report fills in the value, and what the executor knows about its worth.
 func (s fileSkill) report(output executor.Output, out *Outcome) error {
 	encoded, altered, err := s.encode(output)
-	if _, computed := s.Executor.(executor.Expr); err != nil && !computed {
+	if err != nil && !s.computes() {
 		return fault.New(fault.Unsure, "the executor succeeded, but %v", err)
 	}
-	out.Value, out.Gaps = encoded.JSON, append(out.Gaps, output.Gaps...)
+	out.Value, out.Notices = encoded.JSON, append(out.Notices, output.Notices...)
+	for _, gap := range output.Gaps {
+		out.Gaps = append(out.Gaps, s.Secrets.Hide(gap))
+	}
 	if altered {
 		out.Gaps = append(out.Gaps, "the result is altered: it held a value from the environment, which is shown as its ${NAME}")
 	}

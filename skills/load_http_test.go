@@ -202,3 +202,13 @@ answer: "{{value}}"
 		}
 	}
 }
+
+func TestHTTPKeepsThePartsOfASecretURL(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		http.Error(w, "no route "+r.RequestURI+" for "+r.Header.Get("Authorization"), http.StatusNotFound)
+	}))
+	defer server.Close()
+	t.Setenv("HOOK", strings.Replace(server.URL, "//", "//ann:open-sesame@", 1)+"/notifications/T0k3nInThePath?sig=S1gnInTheQuery")
+	skill := loadWith(t, "effect: read\nexecutor: {http: {url: '${HOOK}'}}")
+	_ = mustFail(t, skill, `{}`, "executor_failed", "(no route /notifications/${HOOK}?sig=${HOOK} for Basic ann:${HOOK})")
+}

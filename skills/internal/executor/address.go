@@ -50,6 +50,7 @@ func ParseAddress(template string, secrets *Secrets) (*Address, error) {
 	if err != nil || parsed.Hostname() == "" {
 		return nil, errors.New("it is not a valid URL: check the host and port, and write a % as %25")
 	}
+	secrets.rememberLogin(parsed.User)
 	return &Address{texts: texts, Fields: fields, fixed: parsed.Query()}, nil
 }
 

@@ -1,5 +1,5 @@
-// Package executor does the work of skill files: it evaluates an expression, runs a command or
-// calls a URL.
+// Package executor does the work of skill files: it evaluates an expression, runs a script or a
+// command, or calls a URL.
 //
 // A form's values are only ever data. An executor stops when its context ends, gives at most
 // 1 MiB, and may be run concurrently. Its errors are of type *fault.Error. A failure after which
@@ -32,6 +32,7 @@ type Output struct {
 	Exact   string          // the expression, if exact arithmetic did all the work
 	Inexact string          // the operation that was approximated, if any
 	Gaps    []string
+	Notices []string
 }
 
 // Expr computes the result from the form.

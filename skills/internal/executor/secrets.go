@@ -1,7 +1,9 @@
 package executor
 
 import (
+	"encoding/base64"
 	"encoding/json"
+	"html"
 	"maps"
 	"math/big"
 	"net/url"
@@ -28,11 +30,18 @@ func (s *Secrets) Lookup(name string) (string, bool) {
 	if len(secret) < minSecret {
 		return value, set
 	}
+	for _, part := range append(keysInURL(secret), secret) {
+		s.remember(part, "${"+name+"}")
+	}
+	return value, set
+}
+
+func (s *Secrets) remember(secret, reference string) {
 	if s.references == nil {
 		s.references = map[string]string{}
 	}
 	for _, spelling := range spellings(secret) {
-		s.references[spelling] = "${" + name + "}"
+		s.references[spelling] = reference
 	}
 	var pairs []string
 	longestFirst := func(a, b string) int { return len(b) - len(a) }
@@ -40,7 +49,37 @@ func (s *Secrets) Lookup(name string) (string, bool) {
 		pairs = append(pairs, spelling, s.references[spelling])
 	}
 	s.replacer = strings.NewReplacer(pairs...)
-	return value, set
+}
+
+// rememberLogin hides the header that a URL's user and password become, if they hold a secret.
+func (s *Secrets) rememberLogin(user *url.Userinfo) {
+	password, _ := user.Password()
+	login := user.Username() + ":" + password
+	if hidden := s.Hide(login); hidden != login {
+		s.remember(base64.StdEncoding.EncodeToString([]byte(login)), hidden)
+	}
+}
+
+// keysInURL returns the parts of a URL that may be keys, since a server echoes those without the
+// rest: the password, and the long parts of the path and query that are not plain words.
+func keysInURL(text string) (keys []string) {
+	address, err := url.Parse(text)
+	if err != nil || address.Host == "" {
+		return nil
+	}
+	if password, _ := address.User.Password(); len(password) >= minSecret {
+		keys = append(keys, password)
+	}
+	parts := append(strings.Split(address.Path, "/"), address.User.Username())
+	for _, values := range address.Query() {
+		parts = append(parts, values...)
+	}
+	for _, part := range parts {
+		if len(part) >= 2*minSecret && strings.Trim(part, "abcdefghijklmnopqrstuvwxyz-_.") != "" {
+			keys = append(keys, part)
+		}
+	}
+	return keys
 }
 
 // spellings lists the ways in which a server or a program may echo a value.
@@ -49,7 +88,7 @@ func spellings(secret string) []string {
 	quoted := formula.Quote(secret)
 	quoted = quoted[1 : len(quoted)-1]
 	all := []string{
-		secret, escape(secret), url.QueryEscape(secret), url.PathEscape(secret),
+		secret, escape(secret), url.QueryEscape(secret), url.PathEscape(secret), html.EscapeString(secret),
 		quoted, strings.ReplaceAll(quoted, "/", `\/`), string(forHTML[1 : len(forHTML)-1]),
 	}
 	// A header's whole value, "Bearer abc", may come back without its first word.

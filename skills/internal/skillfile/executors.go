@@ -1,6 +1,8 @@
 package skillfile
 
 import (
+	"context"
+	"errors"
 	"net/http"
 	"regexp"
 	"slices"
@@ -8,6 +10,7 @@ import (
 	"time"
 	"unicode"
 
+	"tandem/internal/sandbox"
 	"tandem/internal/yamlfile"
 	"tandem/skills/internal/executor"
 	"tandem/skills/internal/formula"
@@ -16,7 +19,7 @@ import (
 const defaultTimeout = 30 * time.Second
 
 var (
-	executorKinds = []string{"expr", "command", "http"}
+	executorKinds = []string{"expr", "js", "command", "http"}
 	methods       = []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}
 	headerName    = regexp.MustCompile("^[A-Za-z0-9!#$%&'*+.^_`|~-]+$")
 )
@@ -25,29 +28,27 @@ func (r *reader) executor(n *node, effectStated bool) {
 	if !r.isMapping(n) {
 		return
 	}
-	if js := n.get("js"); js != nil {
-		r.fail(js, "this version does not support JavaScript executors yet: use expr, or a command that runs the script")
-		return
-	}
-	r.only(n, "expr", "command", "http", "timeout", "env")
+	r.only(n, "expr", "js", "command", "http", "timeout", "env")
 	r.timeout(n.get("timeout"))
 	chosen := slices.DeleteFunc(slices.Clone(n.members), func(m *node) bool {
 		return m.kind == null || !slices.Contains(executorKinds, m.key)
 	})
 	if len(chosen) != 1 {
-		r.fail(n, "it needs exactly one of expr, command and http, and has %d", len(chosen))
+		r.fail(n, "it needs exactly one of expr, js, command and http, and has %d", len(chosen))
 		return
 	}
 	work := chosen[0]
 	switch work.key {
 	case "expr":
 		r.file.Executor = executor.Expr{Program: r.expression(work, "args")}
+	case "js":
+		r.file.Executor = r.js(work)
 	case "command":
 		r.file.Executor = r.command(work, n.get("env"))
 	case "http":
 		r.file.Executor = r.http(work)
 	}
-	if work.key != "expr" && !effectStated {
+	if work.key != "expr" && work.key != "js" && !effectStated {
 		r.fail(work, "the skill must state its effect: add `effect: read` if it changes nothing, or else one of %s", strings.Join(effects[1:], ", "))
 	}
 	if env := n.get("env"); env != nil && work.key != "command" {
@@ -63,6 +64,26 @@ func (r *reader) timeout(n *node) {
 			r.fail(n, "%q is not a time above zero with a unit: write it like 30s or 2m", text)
 		}
 	}
+}
+
+func (r *reader) js(n *node) executor.JS {
+	source, ok := r.text(n)
+	if !ok {
+		return executor.JS{}
+	}
+	err := sandbox.Compile(context.Background(), source)
+	if mistake, ok := errors.AsType[*sandbox.Error](err); ok {
+		at := *n
+		if strings.Contains(source, "\n") { // a block, which starts below its key
+			at.line += mistake.Line
+		}
+		r.fail(&at, "%s: correct the JavaScript", mistake.Message)
+	} else if err != nil {
+		r.fail(n, "%v", err)
+	} else if strings.TrimSpace(source) == "" {
+		r.fail(n, "it is empty: write JavaScript that returns the result")
+	}
+	return executor.JS{Source: source, Timeout: r.file.Timeout}
 }
 
 // fixed returns text that the form has no part in, with ${NAME} filled in.
