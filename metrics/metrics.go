@@ -38,9 +38,10 @@ type Backlog struct {
 
 // Metrics holds the series, and serves them as an http.Handler.
 type Metrics struct {
-	tasks   *taskSeries
-	calls   *callSeries
-	handler http.Handler
+	tasks        *taskSeries
+	calls        *callSeries
+	brokenSkills prometheus.Gauge
+	handler      http.Handler
 }
 
 // modelBuckets reach from a parser's answer to a cold load or a long generation on a CPU.
@@ -48,12 +49,12 @@ var modelBuckets = []float64{.005, .025, .1, .25, .5, 1, 2, 4, 8, 15, 30, 60, 12
 
 // New returns the series, all at zero.
 func New(c Config) *Metrics {
-	m := &Metrics{tasks: newTaskSeries(c.Skills), calls: newCallSeries()}
+	m := &Metrics{tasks: newTaskSeries(c.Skills), calls: newCallSeries(), brokenSkills: newBrokenSkills()}
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(
 		collectors.NewGoCollector(),
 		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
-		m.tasks.total, m.tasks.duration, m.tasks.escalations, m.tasks.checks,
+		m.tasks.total, m.tasks.duration, m.tasks.escalations, m.tasks.checks, m.brokenSkills,
 		&poolCollector{stats: c.Pool, calls: m.calls},
 	)
 	if c.Queue != nil {

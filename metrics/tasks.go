@@ -3,6 +3,7 @@ package metrics
 import (
 	"cmp"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -16,8 +17,10 @@ type taskSeries struct {
 	total, escalations, checks *prometheus.CounterVec
 	duration                   *prometheus.HistogramVec
 
-	skills              map[string]bool
 	reasons, checkNames openLabel
+
+	mu     sync.RWMutex
+	skills map[string]bool
 }
 
 func newTaskSeries(registry *skills.Registry) *taskSeries {
@@ -26,16 +29,8 @@ func newTaskSeries(registry *skills.Registry) *taskSeries {
 		duration:    newHistogram("tandem_task_duration_seconds", "Time that a task took to reach its answer or to fail.", "skill"),
 		escalations: newCounter("tandem_escalations_total", "Times that a task climbed to a costlier path.", "skill", "reason"),
 		checks:      newCounter("tandem_checks_total", "Checks in the results of tasks.", "check", "passed"),
-		skills:      map[string]bool{none: true},
 	}
-	if registry != nil {
-		for _, skill := range registry.All() {
-			s.skills[skill.Name] = true
-		}
-	}
-	for skill := range s.skills {
-		s.startAtZero(skill)
-	}
+	s.setSkills(registry)
 	return s
 }
 
@@ -52,6 +47,8 @@ func (s *taskSeries) startAtZero(skill string) {
 }
 
 func (s *taskSeries) skillLabel(name string) string {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
 	if name = cmp.Or(name, none); s.skills[name] {
 		return name
 	}

@@ -1,15 +1,19 @@
 package skills
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"reflect"
+	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
 // Define makes a skill of one struct and one function. The struct's fields are the form, in order:
-// a `jsonschema` tag describes a field, and `omitempty` makes it optional.
+// a `jsonschema` tag describes a field, `enum:"small,large"` lists the choices for a string, and
+// `omitempty` makes a field optional.
 //
 // Each check returns an error if the result is wrong. With none, the work is not covered and no
 // answer is verified, unless run returns an Outcome with evidence of its own.
@@ -18,6 +22,7 @@ func Define[F, R any](name, description string, run func(context.Context, F) (R,
 	form, err := jsonschema.For[F](nil)
 	var raw json.RawMessage
 	if err == nil {
+		listChoices(form, reflect.TypeFor[F]())
 		raw, err = json.Marshal(form)
 	}
 	if err != nil {
@@ -48,4 +53,21 @@ func Define[F, R any](name, description string, run func(context.Context, F) (R,
 		return outcome, nil
 	}
 	return Skill{Name: name, Description: description, Schema: raw, Execute: execute}
+}
+
+// listChoices turns the enum tags of a struct's string fields into keywords of its schema.
+func listChoices(form *jsonschema.Schema, t reflect.Type) {
+	if t.Kind() != reflect.Struct {
+		return
+	}
+	for _, field := range reflect.VisibleFields(t) {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		property, choices := form.Properties[cmp.Or(name, field.Name)], field.Tag.Get("enum")
+		if property == nil || choices == "" || field.Type.Kind() != reflect.String {
+			continue
+		}
+		for choice := range strings.SplitSeq(choices, ",") {
+			property.Enum = append(property.Enum, strings.TrimSpace(choice))
+		}
+	}
 }

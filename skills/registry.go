@@ -42,12 +42,22 @@ func toRename(a, b Skill) string {
 	return "one"
 }
 
-func (s Skill) validate() error {
+// ValidateName says why a skill cannot have this name, if it cannot.
+func ValidateName(name string) error {
 	switch {
-	case !skillName.MatchString(s.Name):
+	case !skillName.MatchString(name):
 		return errors.New("a name starts with a letter and has up to 64 letters, digits, - and _")
-	case strings.EqualFold(s.Name, "none"):
+	case strings.EqualFold(name, "none"):
 		return errors.New("the router uses that name when no skill fits; choose another")
+	}
+	return nil
+}
+
+func (s Skill) validate() error {
+	if err := ValidateName(s.Name); err != nil {
+		return err
+	}
+	switch {
 	case strings.TrimSpace(s.Description) == "":
 		return errors.New("it needs a description, which is what tasks are routed by")
 	case s.Execute == nil:

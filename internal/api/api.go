@@ -21,11 +21,12 @@ import (
 
 // Config says what the routes serve. Queue, Skills and Endpoints are required.
 type Config struct {
-	Queue     *queue.Queue
-	Skills    func() []skills.Skill
-	Endpoints func() pool.Stats
-	Version   string
-	Logger    *slog.Logger // default: discard
+	Queue      *queue.Queue
+	Skills     func() []skills.Skill
+	SkillFiles func() []SkillFile // optional
+	Endpoints  func() pool.Stats
+	Version    string
+	Logger     *slog.Logger // default: discard
 }
 
 type server struct {
@@ -91,7 +92,11 @@ type reply[T any] struct{ Body T }
 func answer[T any](body T, err error) (*reply[T], error) { return &reply[T]{body}, err }
 
 func (s *server) listSkills(context.Context, *struct{}) (*reply[SkillList], error) {
-	return answer(SkillList{Skills: append([]skills.Skill{}, s.Skills()...)}, nil)
+	list := SkillList{Skills: append([]skills.Skill{}, s.Skills()...)}
+	if s.SkillFiles != nil {
+		list.Files = s.SkillFiles()
+	}
+	return answer(list, nil)
 }
 
 func (s *server) listEndpoints(context.Context, *struct{}) (*reply[pool.Stats], error) {

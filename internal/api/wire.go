@@ -26,6 +26,15 @@ type Decision struct {
 // A SkillList is the reply of /v1/skills.
 type SkillList struct {
 	Skills []skills.Skill `json:"skills" nullable:"false"`
+	Files  []SkillFile    `json:"files,omitempty" doc:"The user's skill files, broken ones included."`
+}
+
+// A SkillFile says what became of one of the user's files.
+type SkillFile struct {
+	Path            string           `json:"path"`
+	Skill           string           `json:"skill,omitempty" doc:"The skill that it puts in force. With mistakes, that is its last good version."`
+	ReplacesBuiltin bool             `json:"replaces_builtin,omitempty"`
+	Mistakes        []skills.Mistake `json:"mistakes,omitempty"`
 }
 
 // Names of the server-sent events of /v1/tasks/{id}/events.

@@ -7,6 +7,7 @@
 // [Serve] is the lasting owner. [Attach] gives a command a client for the present owner, and makes
 // the command the owner while there is none. That client follows the folder from owner to owner, so
 // a command can leave, be killed or make way for a server without harm to the others' tasks.
+// An owner follows the skill files as they are edited, and keeps the last good version of one that breaks.
 // [NewLocal] is for commands that need neither a model nor the store.
 package app
 

@@ -1,27 +1,35 @@
 package app
 
 import (
-	"fmt"
-	"strings"
+	"errors"
+	"slices"
 
 	"tandem/harness"
+	"tandem/internal/api"
 	"tandem/internal/config"
 	"tandem/pool"
 	"tandem/skills"
-	"tandem/skills/builtin"
 )
 
 // Local holds the skills and a harness that has no models. It takes no lock and writes nothing.
 type Local struct {
 	Skills  *skills.Registry
+	Files   []skills.File // the broken ones too, which are not among Skills
 	Harness *harness.Harness
 
-	pool *pool.Pool
+	shelf *shelf
+	pool  *pool.Pool
 }
 
-// NewLocal loads the config's skills.
-func NewLocal(c *config.Config) (*Local, error) {
-	registry, err := loadSkills(c, new(effects))
+// NewLocal loads the config's skills. Each of drafts takes the place of any file with its skill's name.
+func NewLocal(c *config.Config, drafts ...skills.File) (*Local, error) {
+	files := slices.DeleteFunc(skills.LoadFiles(nil, c.SkillFolders()...), func(file skills.File) bool {
+		return slices.ContainsFunc(drafts, func(draft skills.File) bool { return draft.Name == file.Name })
+	})
+	s, err := newShelf(append(files, drafts...), new(shelf), new(effects))
+	if err == nil {
+		err = s.checkApprove(c.Approve)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -29,27 +37,27 @@ func NewLocal(c *config.Config) (*Local, error) {
 	if err != nil {
 		return nil, err
 	}
-	h, err := harness.New(harness.Config{Pool: empty, Skills: registry, Approve: c.Approve, Locale: c.Locale})
+	h, err := harness.New(harness.Config{Pool: empty, Skills: s.registry, Approve: s.known(c.Approve), Locale: c.Locale})
 	if err != nil {
 		empty.Close()
 		return nil, configError{err}
 	}
-	return &Local{Skills: registry, Harness: h, pool: empty}, nil
+	return &Local{Skills: s.registry, Files: s.files, Harness: h, shelf: s, pool: empty}, nil
+}
+
+// List returns the skills and their files, as a server would.
+func (l *Local) List() api.SkillList {
+	return api.SkillList{Skills: l.Skills.All(), Files: l.shelf.describeFiles()}
+}
+
+// Broken returns an error with every mistake in the skill files, or nil if they have none.
+func (l *Local) Broken() error {
+	var all []error
+	for _, mistake := range l.shelf.mistakes() {
+		all = append(all, mistake)
+	}
+	return errors.Join(all...)
 }
 
 // Close releases what NewLocal started.
 func (l *Local) Close() { l.pool.Close() }
-
-func loadSkills(c *config.Config, running *effects) (*skills.Registry, error) {
-	own, err := skills.LoadDir(c.Skills...)
-	if err != nil {
-		return nil, configError{err}
-	}
-	all := append(builtin.All(), own...)
-	running.watch(all)
-	registry, err := skills.NewRegistry(all...)
-	if err != nil {
-		return nil, configError{fmt.Errorf("the skill files in %s: %w", strings.Join(c.Skills, ", "), err)}
-	}
-	return registry, nil
-}

@@ -19,7 +19,6 @@ import (
 	"tandem/internal/server"
 	"tandem/metrics"
 	"tandem/pool"
-	"tandem/skills"
 )
 
 const (
@@ -40,11 +39,10 @@ type process struct {
 
 	lock    *flock.Flock
 	self    owner
-	skills  *skills.Registry
 	effects effects
 	metrics *metrics.Metrics
 	pool    *pool.Pool
-	harness *harness.Harness
+	runner  *runner
 	queue   *queue.Queue
 	routes  *http.ServeMux
 	private *server.Server
@@ -76,22 +74,22 @@ func (p *process) start(ctx context.Context) (err error) {
 
 func (p *process) assemble(ctx context.Context) (err error) {
 	c := p.config
-	if p.skills, err = loadSkills(c, &p.effects); err != nil {
-		return err
-	}
-	p.metrics = metrics.New(metrics.Config{Skills: p.skills, Pool: func() pool.Stats { return p.pool.Stats() }, Queue: p.backlog})
+	p.metrics = metrics.New(metrics.Config{Pool: func() pool.Stats { return p.pool.Stats() }, Queue: p.backlog})
 	poolConfig := c.Pool()
 	poolConfig.Observe, poolConfig.Logger = p.metrics.ObserveCall, p.log
 	if p.pool, err = pool.New(poolConfig); err != nil {
 		return configError{err}
 	}
-	p.harness, err = harness.New(harness.Config{Pool: p.pool, Skills: p.skills, Dir: c.Data, Approve: c.Approve, Locale: c.Locale, CacheBytes: c.CacheBytes})
-	if err != nil {
-		return configError{err}
+	p.runner = &runner{
+		base:    harness.Config{Pool: p.pool, Dir: c.Data, Locale: c.Locale, CacheBytes: c.CacheBytes},
+		effects: &p.effects, log: p.log, changed: p.metrics.SetSkills, config: new(config.Config), shelf: new(shelf),
+	}
+	if err := p.runner.configure(c, func() error { return nil }); err != nil {
+		return err
 	}
 	p.queue, err = queue.Open(ctx, queue.Config{
 		Dir: c.Data, Database: c.Database, Retention: c.Retention,
-		Runner: p.harness, Concurrency: concurrency(c.Concurrency, c.Endpoints), Guest: !p.isServer,
+		Runner: p.runner, Concurrency: concurrency(c.Concurrency, c.Endpoints), Guest: !p.isServer,
 		Logger: p.log, OnEvent: p.metrics.ObserveEvent, OnResult: p.metrics.ObserveResult,
 	})
 	return err
@@ -127,12 +125,14 @@ func (p *process) admitCommands(ctx context.Context) error {
 	return folder(p.config.Data).publish(p.self)
 }
 
+// identity looks at the skill files first, since the command that asks may follow an edit.
 func (p *process) identity() identity {
+	warnings := p.runner.refresh().warnings()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return identity{
 		Server: p.isServer, PID: os.Getpid(), ConfigPath: p.config.Path,
-		Endpoints: modelsServed(p.endpoints), Settings: only(sharedKeys, p.settings),
+		Endpoints: modelsServed(p.endpoints), Settings: only(sharedKeys, p.settings), Warnings: warnings,
 	}
 }
 

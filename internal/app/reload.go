@@ -38,7 +38,7 @@ func Reload(ctx context.Context, c *config.Config) (server.Reloaded, error) {
 	return reply.Reloaded, nil
 }
 
-// reload puts the config's endpoints in force. If it fails, nothing has changed.
+// reload puts the config's endpoints, skill folders and approvals in force. If it fails, nothing has changed.
 func (p *process) reload(ctx context.Context) (server.Reloaded, error) {
 	if !p.isServer {
 		return server.Reloaded{}, errors.New("only `tandem serve` can reload")
@@ -47,7 +47,7 @@ func (p *process) reload(ctx context.Context) (server.Reloaded, error) {
 	defer p.reloading.Unlock()
 	c, err := p.load(ctx)
 	if err == nil {
-		err = p.pool.Reload(c.Endpoints)
+		err = p.runner.configure(c, func() error { return p.pool.Reload(c.Endpoints) })
 	}
 	if err != nil {
 		p.log.Error("reload failed, and nothing changed", "error", err)
@@ -63,13 +63,14 @@ func (p *process) reload(ctx context.Context) (server.Reloaded, error) {
 	return report, nil
 }
 
-// adopt notes the endpoints that the pool now has, and says what differs from before.
+// adopt notes the settings that are now in force, and says what differs from before.
 func (p *process) adopt(c *config.Config) server.Reloaded {
 	wanted := fingerprints(c)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	report := compareEndpoints(p.endpoints, c.Endpoints)
-	p.endpoints, p.settings["endpoints"] = c.Endpoints, wanted["endpoints"]
+	p.endpoints = c.Endpoints
+	maps.Copy(p.settings, only([]string{"endpoints", "skills", "approve"}, wanted))
 	report.Config = c.Path
 	report.NeedsRestart = differing(slices.Sorted(maps.Keys(wanted)), p.settings, wanted)
 	return report

@@ -24,7 +24,11 @@ const (
 func (p *process) newRoutes() *http.ServeMux {
 	mux := http.NewServeMux()
 	server.Operations{Ready: p.ready, Reload: p.reload, Metrics: p.metrics}.Register(mux)
-	api.Register(mux, api.Config{Queue: p.queue, Skills: p.skills.All, Endpoints: p.pool.Stats, Version: p.version, Logger: p.log})
+	api.Register(mux, api.Config{
+		Queue: p.queue, Endpoints: p.pool.Stats, Version: p.version, Logger: p.log,
+		Skills:     func() []skills.Skill { return p.runner.refresh().registry.All() },
+		SkillFiles: func() []api.SkillFile { return p.runner.refresh().describeFiles() },
+	})
 	gateway.Register(mux, gateway.Config{Pool: p.pool, RunTask: p.runTask, Patience: cmp.Or(p.config.Timeout, defaultPatience), Logger: p.log})
 	return mux
 }

@@ -26,7 +26,7 @@ var errClosed = errors.New("the session is closed")
 
 // Options qualify a command's session.
 type Options struct {
-	// Notify is told why the command waits, or how the owner's config differs. It is optional.
+	// Notify is told why the command waits, how the owner's config differs, and of broken skills. It is optional.
 	Notify func(line string)
 	// NoModels says that the command runs no task, so the owner's endpoints and skills do not matter.
 	NoModels bool
@@ -116,7 +116,11 @@ func (s *Session) follow(ctx context.Context, suspect *owner) (*owner, error) {
 func (s *Session) findOrBecomeOwner(ctx context.Context) (found owner, err error) {
 	lock, err := folder(s.config.Data).claim(ctx, s.notify, func(o owner, id identity) (bool, error) {
 		found = o
-		return s.accepts(id)
+		accepted, err := s.accepts(id)
+		if accepted {
+			s.warn(id.Warnings)
+		}
+		return accepted, err
 	})
 	if lock == nil {
 		return found, err
@@ -125,8 +129,18 @@ func (s *Session) findOrBecomeOwner(ctx context.Context) (found owner, err error
 	if err := p.start(ctx); err != nil {
 		return owner{}, err
 	}
+	s.warn(p.identity().Warnings)
 	s.tenures.Go(func() { s.own(p) })
 	return p.self, nil
+}
+
+// warn tells a command that runs tasks of the owner's broken skill files.
+func (s *Session) warn(lines []string) {
+	for _, line := range lines {
+		if !s.noModels {
+			s.notify(line)
+		}
+	}
 }
 
 // accepts reports whether the owner would treat a task as this command's config asks.
@@ -150,7 +164,7 @@ func (s *Session) accepts(id identity) (bool, error) {
 			"Use its config, run `tandem reload` if you have edited that, or set another data folder",
 			id, s.config.Data, strings.Join(id.Endpoints, "; "), strings.Join(modelsServed(s.config.Endpoints), "; "))}
 	}
-	s.notify(fmt.Sprintf("%s runs the tasks, and differs from this config in its %s: restart it to apply a change", id, list))
+	s.notify(fmt.Sprintf("%s runs the tasks, and differs from this config in its %s: run `tandem reload` if you have edited its config", id, list))
 	return true, nil
 }
 

@@ -207,13 +207,12 @@ func TestACommandWaitsForOneWithOtherModels(t *testing.T) {
 	}
 }
 
-func TestABrokenSkillIsAFaultOfTheConfigAndKeepsNoLock(t *testing.T) {
-	s := newSite(t, newModel(t, fakemodel.Config{}).line("a")+"skills: [./skills]")
-	s.writeSkill("broken.yaml", "name: broken")
+func TestApprovingNoSkillIsAFaultOfTheConfigAndKeepsNoLock(t *testing.T) {
+	s := newSite(t, newModel(t, fakemodel.Config{}).line("a")+"approve: [tikcet]")
 	_, attachErr := app.Attach(t.Context(), s.config(), s.options())
 	_, localErr := app.NewLocal(s.config())
 	for _, err := range []error{attachErr, localErr, app.Serve(t.Context(), s.config(), s.serveOptions())} {
-		if wantText(t, err, "broken.yaml"); !errors.Is(err, app.ErrConfig) {
+		if wantText(t, err, "approve", "tikcet"); !errors.Is(err, app.ErrConfig) {
 			t.Errorf("%v is not ErrConfig", err)
 		}
 	}

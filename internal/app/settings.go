@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,7 +21,7 @@ func fingerprints(c *config.Config) map[string]string {
 		"listen": c.Listen, "token": c.Token, "metrics_token": c.MetricsToken, "hosts": sorted(c.Hosts),
 		"data": c.Data, "database": c.Database, "retention": c.Retention,
 		"timeout": c.Timeout, "load_timeout": c.LoadTimeout, "cache": c.CacheBytes, "concurrency": c.Concurrency,
-		"locale": c.Locale, "approve": sorted(c.Approve), "skills": skillFiles(c.Skills),
+		"locale": c.Locale, "approve": sorted(c.Approve), "skills": sorted(c.Skills),
 		"endpoints": modelsServed(c.Endpoints),
 	}
 	prints := make(map[string]string, len(values))
@@ -64,26 +62,6 @@ func modelsServed(endpoints []pool.Endpoint) []string {
 		lines = append(lines, line)
 	}
 	return sorted(lines)
-}
-
-// skillFiles lists the skill files with a hash of each, so that an edit counts as a change.
-// What cannot be read is left for the loader to report.
-func skillFiles(dirs []string) []string {
-	var files []string
-	for _, dir := range dirs {
-		entries, _ := os.ReadDir(dir)
-		for _, entry := range entries {
-			path := filepath.Join(dir, entry.Name())
-			if ext := strings.ToLower(filepath.Ext(path)); ext != ".yaml" && ext != ".yml" || entry.Name()[0] == '.' {
-				continue
-			}
-			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-				text, _ := os.ReadFile(path)
-				files = append(files, fmt.Sprintf("%s %x", path, sha256.Sum256(text)))
-			}
-		}
-	}
-	return sorted(files)
 }
 
 func sorted(list []string) []string { return slices.Sorted(slices.Values(list)) }

@@ -49,7 +49,7 @@ func (p *program) diagnose(ctx context.Context, noExam bool) []setup.Finding {
 			return nil, err
 		}
 		defer local.Close()
-		return local.Skills, nil
+		return local.Skills, local.Broken()
 	}
 	return setup.Doctor{Config: c, Machine: setup.ThisMachine(p.env), Progress: p.setupProgress(), Skills: loadSkills, NoExam: noExam}.Diagnose(ctx)
 }

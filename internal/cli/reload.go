@@ -14,8 +14,9 @@ import (
 func (p *program) reloadCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "reload",
-		Short: "Have the running server reread its endpoints",
-		Long: "Have the running server reread the endpoints in its config file. A removed endpoint finishes its calls.\n\n" +
+		Short: "Have the running server reread its endpoints, skill folders and approvals",
+		Long: "Have the running server reread endpoints, skills and approve in its config file. A removed endpoint finishes its calls.\n" +
+			"Skill files need no reload: the server follows them by itself.\n\n" +
 			"A broken config changes nothing. Other keys that have changed are named, and take effect after a restart.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

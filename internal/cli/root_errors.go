@@ -45,12 +45,10 @@ const notYet = "is not supported yet by this version of tandem"
 var (
 	reservedModes = []harness.Mode{"agent", "raw", "native"}
 	reservedUsage = map[string]string{ // by the first line of cobra's error
-		`unknown flag: --root`:                        "--root",
-		`unknown flag: --world`:                       "--world",
-		`unknown command "eval" for "tandem"`:         "eval",
-		`unknown command "mcp" for "tandem"`:          "mcp",
-		`unknown command "new" for "tandem skills"`:   "skills new",
-		`unknown command "check" for "tandem skills"`: "skills check",
+		`unknown flag: --root`:                "--root",
+		`unknown flag: --world`:               "--world",
+		`unknown command "eval" for "tandem"`: "eval",
+		`unknown command "mcp" for "tandem"`:  "mcp",
 	}
 )
 

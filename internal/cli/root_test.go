@@ -50,8 +50,6 @@ func TestErrorsInWordsAndInJSON(t *testing.T) {
 		{"", "batch --world w in", 2, "usage", "`--world` is not supported yet"},
 		{"", "eval suite --mode raw", 2, "usage", "`eval` is not supported yet"},
 		{"", "mcp", 2, "usage", "`mcp` is not supported yet"},
-		{"", "skills new a", 2, "usage", "`skills new` is not supported yet"},
-		{"", "skills check", 2, "usage", "`skills check` is not supported yet"},
 		{"", "batch in.csv -o OUT.XLSX", 2, "usage", "workbooks"},
 		{"", "setup --models-from moon", 2, "usage", "huggingface"},
 		{"", "setup --stop --planner a", 2, "usage", "stop"},

@@ -26,7 +26,8 @@ func (p *program) serveCommand() *cobra.Command {
 		Use:   "serve",
 		Short: "Serve the task API, the OpenAI and Ollama routes, and metrics",
 		Long: "Serve the task API, the OpenAI and Ollama routes, and metrics.\n\n" +
-			"Logs go to standard error, as JSON under --json. SIGHUP rereads the endpoints, as `tandem reload` does.\n" +
+			"Logs go to standard error, as JSON under --json. Skill files are followed as they change.\n" +
+			"SIGHUP rereads the config, as `tandem reload` does.\n" +
 			"Ctrl-C or SIGTERM lets running work finish for up to 25 seconds; unfinished tasks resume at the next start.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

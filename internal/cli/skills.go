@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -17,8 +20,8 @@ import (
 )
 
 func (p *program) skillsCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "skills", Short: "List the skills, show one, or call one without a model"}
-	cmd.AddCommand(&cobra.Command{
+	cmd := &cobra.Command{Use: "skills", Short: "Write, check, list, show and call skills"}
+	cmd.AddCommand(p.newSkillCommand(), p.checkSkillsCommand(), &cobra.Command{
 		Use:   "list",
 		Short: "List the skills",
 		Args:  cobra.NoArgs,
@@ -55,6 +58,11 @@ func needs(n int, advice string) cobra.PositionalArgs {
 
 func (p *program) withSkill(name string, use func(*app.Local, skills.Skill) error) error {
 	return p.local(func(l *app.Local) error {
+		for _, file := range l.Files {
+			if len(file.Mistakes) > 0 && goesBy(file, name) && !slices.ContainsFunc(l.List().Files, func(f api.SkillFile) bool { return f.Skill == name }) {
+				return &exitError{status: exitUsage, code: "config", err: fmt.Errorf("%w\n`tandem skills check %s` lists every mistake", file.Mistakes[0], name)}
+			}
+		}
 		s, err := l.Skills.Find(name)
 		if err != nil {
 			return usageErrorf("%w", err)
@@ -64,13 +72,23 @@ func (p *program) withSkill(name string, use func(*app.Local, skills.Skill) erro
 }
 
 func (p *program) listSkills(l *app.Local) error {
+	list := l.List()
 	if p.json {
-		return p.printJSON(api.SkillList{Skills: l.Skills.All()})
+		return p.printJSON(list)
+	}
+	origins := map[string]string{}
+	for _, file := range list.Files {
+		if origins[file.Skill] = oneLine(filepath.Base(file.Path)); file.ReplacesBuiltin {
+			origins[file.Skill] += " (replaces the built-in)"
+		}
 	}
 	table := tabwriter.NewWriter(p.stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "NAME\tEFFECT\tDESCRIPTION")
-	for _, s := range l.Skills.All() {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", s.Name, s.Effect, oneLine(s.Description))
+	fmt.Fprintln(table, "NAME\tEFFECT\tFROM\tDESCRIPTION")
+	for _, s := range list.Skills {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", s.Name, s.Effect, cmp.Or(origins[s.Name], "built-in"), oneLine(s.Description))
+	}
+	if broken := l.Broken(); broken != nil {
+		fmt.Fprintf(p.stderr, "Broken files are left out, though a running server keeps their last good version:\n%s\n\n", indent(printable(broken.Error()), "  "))
 	}
 	return table.Flush()
 }

@@ -49,6 +49,9 @@ type Config struct {
 	Approve []string // skills approved in advance
 	Skills  []string // folders of skill files
 
+	// UserSkills is the folder that stands in if Skills is empty. It may not exist yet.
+	UserSkills string
+
 	// Endpoints is empty if the file lists none. Package setup then finds the local Ollama.
 	Endpoints []pool.Endpoint
 }
@@ -56,6 +59,14 @@ type Config struct {
 // Pool returns the settings of the pool.
 func (c *Config) Pool() pool.Config {
 	return pool.Config{Endpoints: slices.Clone(c.Endpoints), Timeout: c.Timeout, LoadTimeout: c.LoadTimeout}
+}
+
+// SkillFolders returns the folders to read skill files from now.
+func (c *Config) SkillFolders() []string {
+	if len(c.Skills) == 0 && exists(c.UserSkills) {
+		return []string{c.UserSkills}
+	}
+	return c.Skills
 }
 
 // Load reads the file at path. With no path it reads $TANDEM_CONFIG, else ./tandem.yaml, else
@@ -70,6 +81,9 @@ func Load(path string, env Env) (*Config, error) {
 		if err := c.readFile(path, env); err != nil {
 			return nil, err
 		}
+	}
+	if dir := env.ConfigDir(); dir != "" && len(c.Skills) == 0 {
+		c.UserSkills = filepath.Join(dir, "skills")
 	}
 	if c.Data == "" {
 		return nil, errors.New("there is no home folder to keep data in: set HOME, or set data in a config file")
@@ -90,7 +104,7 @@ func find(flag string, env Env) (string, error) {
 	if exists(fileName) {
 		return fileName, nil
 	}
-	if dir := env.configDir(); dir != "" && exists(filepath.Join(dir, fileName)) {
+	if dir := env.ConfigDir(); dir != "" && exists(filepath.Join(dir, fileName)) {
 		return filepath.Join(dir, fileName), nil
 	}
 	return "", nil

@@ -109,6 +109,7 @@ func TestEveryKeyInEveryEncoding(t *testing.T) {
 func TestDefaults(t *testing.T) {
 	dir := t.TempDir()
 	want := &config.Config{Path: filepath.Join(dir, "c.yaml"), Listen: "127.0.0.1:8765", CacheBytes: 64 << 20, Data: filepath.Join(dir, "tandem")}
+	want.UserSkills = filepath.Join(config.Env{"HOME=" + dir}.ConfigDir(), "skills")
 	for _, text := range []string{"", "# nothing\n", "---\n", "listen:\nendpoints:\ncache:\nretention: forever\ndatabase: ${EMPTY}", "data: ~/tandem"} {
 		if got, err := load(t, dir, text); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: got %+v, %v", text, got, err)

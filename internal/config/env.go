@@ -38,7 +38,8 @@ func (e Env) Home() string {
 // DataDir returns tandem's folder in the user's data folder, or "" if there is none.
 func (e Env) DataDir() string { return e.userDir("XDG_DATA_HOME", "LocalAppData", ".local/share") }
 
-func (e Env) configDir() string { return e.userDir("XDG_CONFIG_HOME", "AppData", ".config") }
+// ConfigDir returns tandem's folder in the user's config folder, or "" if there is none.
+func (e Env) ConfigDir() string { return e.userDir("XDG_CONFIG_HOME", "AppData", ".config") }
 
 func (e Env) userDir(xdgName, windowsName, belowHome string) string {
 	base := e.Get(xdgName)

@@ -21,6 +21,7 @@ type file struct {
 	env     Env
 	anchors map[string]ast.Node
 	faults  []fault
+	missing string // a folder that it names, and that is not there
 }
 
 type fault struct {
@@ -44,7 +45,16 @@ func (f *file) err() error {
 		}
 		all = append(all, fmt.Errorf("%s line %d: %s", f.name, found.line, found.text))
 	}
+	if len(all) == 1 && f.missing != "" {
+		return &MissingFolder{f.missing, all[0]}
+	}
 	return errors.Join(all...)
+}
+
+// A MissingFolder is the error of a config whose one fault is a skills folder that is not there.
+type MissingFolder struct {
+	Path string
+	error
 }
 
 // parse returns the file's top level. It reports false if the file is empty or broken.

@@ -119,6 +119,7 @@ func (v value) path() string {
 func (v value) folder() string {
 	path := v.path()
 	if info, err := os.Stat(path); path != "" && (err != nil || !info.IsDir()) {
+		v.file.missing = path
 		v.fail("%s is not a folder: create it, or correct the path, which starts at the config file", path)
 	}
 	return path

@@ -403,3 +403,25 @@ func TestInvalidTasksNameTheField(t *testing.T) {
 		t.Errorf("stored %v", page.Tasks)
 	}
 }
+
+// A clock answers with the task's present.
+type clock struct{ *fake }
+
+func (clock) Run(_ context.Context, t harness.Task, _ harness.Options) harness.Result {
+	return harness.Result{Status: harness.Done, Answer: t.Now.Format(time.RFC3339Nano)}
+}
+
+func TestThePresentIsTheCallersOrElseThatOfAcceptance(t *testing.T) {
+	n := open(t, Config{Runner: clock{newFake()}})
+	const stated = "2026-03-01T23:30:00+05:45"
+	if got := n.expect(n.submit(harness.Task{Input: "a", Now: must(time.Parse(time.RFC3339, stated))}, SubmitOptions{}), harness.Done, ""); got.Answer != stated {
+		t.Errorf("the stated present became %s", got.Answer)
+	}
+	first := n.expect(n.submit(harness.Task{Input: "a"}, SubmitOptions{Key: "k"}), harness.Done, "")
+	if !must(time.Parse(time.RFC3339, first.Answer)).Equal(first.CreatedAt) {
+		t.Errorf("a task accepted at %v ran as of %s", first.CreatedAt, first.Answer)
+	}
+	if again := n.submit(harness.Task{Input: "a"}, SubmitOptions{Key: "k"}); again != first.TaskID {
+		t.Error("the same key gave another task")
+	}
+}

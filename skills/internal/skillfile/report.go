@@ -1,7 +1,6 @@
 package skillfile
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,40 +9,29 @@ import (
 )
 
 // maxMistakes keeps the report short when the file is no skill at all.
-const maxMistakes = 10
+const maxMistakes = 50
 
 // A report collects a file's mistakes, so that one run shows them all.
-type report struct {
-	path     string
-	mistakes []mistake
-}
+type report struct{ mistakes []Mistake }
 
-type mistake struct {
-	line int
-	text string
+// A Mistake is a fault on one line, with its remedy.
+type Mistake struct {
+	Line int
+	Text string
 }
 
 func (r *report) fail(at *node, format string, args ...any) {
-	m := mistake{at.line, fmt.Sprintf(format, args...)}
+	m := Mistake{at.line, fmt.Sprintf(format, args...)}
 	if at.key != "" {
-		m.text = at.key + ": " + m.text
+		m.Text = at.key + ": " + m.Text
 	}
-	if len(r.mistakes) <= maxMistakes && !slices.Contains(r.mistakes, m) {
-		r.mistakes = append(r.mistakes, m)
+	switch {
+	case len(r.mistakes) > maxMistakes || slices.Contains(r.mistakes, m):
+		return
+	case len(r.mistakes) == maxMistakes:
+		m.Text = "there are more mistakes: mend these, and check again"
 	}
-}
-
-func (r *report) err() error {
-	slices.SortStableFunc(r.mistakes, func(a, b mistake) int { return a.line - b.line })
-	var all []error
-	for i, m := range r.mistakes {
-		if i == maxMistakes {
-			all = append(all, fmt.Errorf("%s: and more", r.path))
-			break
-		}
-		all = append(all, fmt.Errorf("%s line %d: %s", r.path, m.line, m.text))
-	}
-	return errors.Join(all...)
+	r.mistakes = append(r.mistakes, m)
 }
 
 // isMapping reports whether n is there and is a mapping, and notes it if it is something else.

@@ -1,11 +1,10 @@
 // Package skillfile reads a skill's YAML file. It finds every mistake that can be found without
-// running the skill, and names each by file, line, cause and remedy.
+// running the skill, and names each by line, cause and remedy.
 package skillfile
 
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"time"
@@ -33,15 +32,17 @@ type File struct {
 	Defaults *formula.Object // of the fields that have one
 	Open     bool            // the schema provides for further fields
 
-	Executor executor.Executor
-	Timeout  time.Duration
-	Secrets  *executor.Secrets
-	Check    *formula.Program  // optional
-	Answer   *formula.Template // optional
+	Executor     executor.Executor
+	ExecutorLine int
+	Timeout      time.Duration
+	Secrets      *executor.Secrets
+	Check        *formula.Program  // optional
+	Answer       *formula.Template // optional
 }
 
 // An Example is a task with its form, and perhaps its result.
 type Example struct {
+	Line        int
 	Task        string
 	Args, Value json.RawMessage
 }
@@ -54,26 +55,25 @@ type reader struct {
 }
 
 // Parse reads the content of the file at path, and the environment variables that it names.
-func Parse(path string, content []byte) (*File, error) {
+// If there are mistakes, the File is good only for its name, which may be empty.
+func Parse(path string, content []byte) (*File, []Mistake) {
+	file := &File{Secrets: &executor.Secrets{}}
 	document, err := yamlfile.Parse(content)
 	if syntax, ok := errors.AsType[*yamlfile.Error](err); ok {
-		return nil, fmt.Errorf("%s line %d: %s", path, syntax.Line, syntax.Text)
+		return file, []Mistake{{syntax.Line, syntax.Text}}
 	}
 	if document == nil {
-		return nil, fmt.Errorf("%s line 1: the file is empty: give it a name, description, schema and executor, or remove it", path)
+		return file, []Mistake{{1, "the file is empty: give it a name, description, schema and executor, or remove it"}}
 	}
 	dir, err := filepath.Abs(filepath.Dir(path))
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return file, []Mistake{{Text: err.Error()}}
 	}
-	r := reader{report: &report{path: path}, dir: dir, file: &File{Secrets: &executor.Secrets{}}}
-	if root := convert(r.report, document); r.err() == nil && r.isMapping(root) {
+	r := reader{report: &report{}, dir: dir, file: file}
+	if root := convert(r.report, document); len(r.mistakes) == 0 && r.isMapping(root) {
 		r.skill(root)
 	}
-	if err := r.err(); err != nil {
-		return nil, err
-	}
-	return r.file, nil
+	return file, r.mistakes
 }
 
 func (r *reader) skill(root *node) {
@@ -85,7 +85,10 @@ func (r *reader) skill(root *node) {
 	r.file.Description, _ = r.trimmed(r.need(root, "description", "say in a sentence what the skill does, since tasks are routed by it"))
 	r.effect(root.get("effect"))
 	r.schema(r.need(root, "schema", "describe the form, with `type: object` and its properties"))
-	r.executor(r.need(root, "executor", "add one, with expr, command or http"), root.get("effect") != nil)
+	r.executor(r.need(root, "executor", "add one, with expr, js, command or http"), root.get("effect") != nil)
+	if executor := root.get("executor"); executor != nil {
+		r.file.ExecutorLine = executor.line
+	}
 	r.file.Check = r.expression(root.get("check"), "value", "args")
 	r.answer(root.get("answer"))
 	r.examples(root.get("examples"))
@@ -166,7 +169,7 @@ func (r *reader) examples(n *node) {
 
 func (r *reader) example(n *node) {
 	r.only(n, "task", "args", "value")
-	var example Example
+	example := Example{Line: n.line}
 	example.Task, _ = r.trimmed(r.need(n, "task", "add the words that a user would write"))
 	if value := n.get("value"); value != nil {
 		example.Value = value.json()
