@@ -21,7 +21,7 @@ func TestExampleFiles(t *testing.T) {
 		fmt.Fprintf(w, `{"tag_name": "v1.2.3", "published_at": "2025-03-04T05:06:07Z", "html_url": "https://github.com/%s/releases/tag/v1.2.3"}`, repo)
 	})
 	files := map[string]string{}
-	for _, name := range []string{"shipping.yaml", "latest-release.yaml", "ticket.yaml", "ticket.sh"} {
+	for _, name := range []string{"barcode.yaml", "shipping.yaml", "latest-release.yaml", "ticket.yaml", "ticket.sh"} {
 		content, err := os.ReadFile(filepath.Join("..", "examples", "skills", name))
 		if err != nil {
 			t.Fatal(err)
@@ -30,11 +30,12 @@ func TestExampleFiles(t *testing.T) {
 	}
 	dir := skillFolder(t, files)
 	loaded, err := skills.LoadDir(dir)
-	if err != nil || len(loaded) != 3 {
+	if err != nil || len(loaded) != 4 {
 		t.Fatalf("loaded %d skills: %v", len(loaded), err)
 	}
 
 	lastAnswers := map[string]string{
+		"barcode":        "The barcode is 5901234123457.",
 		"shipping":       "It costs 62.25 euros.",
 		"latest-release": "The latest release of prometheus/node_exporter is v1.2.3, of 2025-03-04.",
 		"ticket":         "Opened ticket 3 (low): a flickering hall light",

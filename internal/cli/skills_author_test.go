@@ -114,7 +114,7 @@ func TestCheckWritesOnlyWhenLive(t *testing.T) {
 	d.model.Change(func(c *fakemodel.Config) {
 		c.Reply = func(call fakemodel.Call) fakemodel.Reply {
 			if strings.Contains(string(call.Schema), `"ticket"`) {
-				return fakemodel.Reply{Content: `{"skill":"ticket"}`}
+				return fakemodel.Reply{Content: `{"tool":"ticket"}`}
 			}
 			return deskReply(call)
 		}
