@@ -14,17 +14,19 @@
     return x;
   }
 
+  const rounding = () => cautions.add("it computed with fractions in floating point, which rounds them");
+
   // Halves, quarters and so on are exact; any other fraction has been rounded.
   function number(x) {
-    if (typeof x === "number" && x !== (x | 0) && (range(x) * 1024) % 1) {
-      cautions.add("it computed with fractions in floating point, which rounds them");
-    }
+    if (typeof x === "number" && x !== (x | 0) && (range(x) * 1024) % 1) rounding();
     return x;
   }
 
   const wrapping = () => cautions.add("it used a bit operator where a number may pass 32 bits, and wrap around");
   Object.defineProperty(global, "__watch", { value: Object.freeze({
     range, number,
+    quotient: (x, by) => range(number(x) / number(by)),
+    remainder: (x, by) => range(number(x) % number(by)),
     bits: x => (typeof x === "number" && (x > 0x7fffffff || x < -0x80000000) && wrapping(), x),
     shift: (x, by) => (typeof x === "number" && (x << by) !== x * 2 ** by && wrapping(), x << by),
     shifted: x => (typeof x === "number" && wrapping(), x),
@@ -47,14 +49,17 @@
   }
 
   const clock = () => doubts.add("it read the clock, so another run may differ");
-  const converted = x => Number.isNaN(x) || range(x); // NaN is how these say "not a number"
+  const converted = x => Number.isNaN(x) || number(x); // NaN is how these say "not a number"
   observe(Date, "now", clock);
   observe(global, "Date", (_, args, constructed) => (constructed && args.length > 0) || clock());
   Date.prototype.constructor = global.Date;
   observe(Math, "random", () => doubts.add("it drew random numbers, so another run may differ"));
   observe(Math, "pow", number);
-  observe(Math, "exp", range);
-  for (const [owner, name] of [[global, "parseInt"], [global, "parseFloat"], [Number, "parseInt"], [Number, "parseFloat"], [global, "Number"]]) {
+  observe(Math, "sqrt", (root, [x]) => { if (Number.isInteger(root) && root * root !== Number(x)) rounding(); });
+  for (const name of "exp expm1 log log2 log10 log1p cbrt hypot sin cos tan asin acos atan atan2 sinh cosh tanh".split(" ")) {
+    observe(Math, name, rounding); // even a whole result may be rounded: Math.log10(999999999999999) is 15
+  }
+  for (const [owner, name] of [[global, "parseInt"], [global, "parseFloat"], [Number, "parseInt"], [Number, "parseFloat"], [global, "Number"], [JSON, "parse"]]) {
     observe(owner, name, converted);
   }
   observe(global, "BigInt", (_, args) => range(args[0]));

@@ -23,6 +23,7 @@ func TestExactValues(t *testing.T) {
 		{"x", data, data},
 		{"{a: x + 1} // a comment", "1", `{"a":2}`},
 		{"let s = 0\nfor (let i = 1; i <= x; i++) s += i\ns", "10", "55"},
+		{"let i = 0, n = 1n; n++; [i++ - --i, n, Math.sqrt(x) % 1 === 0, 100 / x / 2 % 4]", "50", `[0,2,false,1]`},
 		{"if (x) return 3n ** 50n\nreturn 0", "true", "717897987691852588770249"},
 		{"function f(n) { return n ? n + f(n - 1) : 0 }\nconsole.log(f(x))", "500", "125250"},
 		{"let n = x, s = 0; while (n) { s += n % 10; n = Math.floor(n / 10) } s ^= 0; return (s << 1 | 1) - -+'2'", "1987", "53"},
@@ -49,6 +50,9 @@ func TestWhatIsNotExactSaysSo(t *testing.T) {
 		{"new Date().getDay() < 7", "0", "clock", ""},
 		{"Math.random() < 1", "0", "random", ""},
 		{"x + 0.2 === 0.3", "0.1", "", "floating point"},
+		{"Math.floor(0.3 / x)", "0.1", "", "floating point"},
+		{"Math.floor(Math.log10(x))", "999999999999999", "", "floating point"},
+		{"x++; x++; String(x).at(-1)", "9007199254740991", "2^53", ""},
 		{"1 << x", "40", "", "32 bits"},
 		{"x.sort()[0]", "[9,10]", "", "as text"},
 	} {

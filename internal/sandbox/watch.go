@@ -38,12 +38,15 @@ func (watcher) Exit(node js.INode) {
 	case *js.BinaryExpr:
 		watchOperator(n)
 	case *js.UnaryExpr:
-		if n.Op == js.PosToken {
+		switch step := *n; n.Op {
+		case js.PosToken:
 			n.X = wrapped{n.X, "__watch.number(+ ", ")"}
+		case js.PreIncrToken, js.PostIncrToken, js.PreDecrToken, js.PostDecrToken:
+			n.Op, n.X = js.NegToken, wrapped{&step, " -__watch.range(", ")"} // the node needs an operator, and two of these cancel
 		}
 	case *js.LiteralExpr:
 		const safeLength = 15
-		if isNumber := js.IsNumeric(n.TokenType); isNumber && len(n.Data) > safeLength && !strings.Contains(string(n.Data), ".") {
+		if js.IsNumeric(n.TokenType) && len(n.Data) > safeLength && !strings.Contains(string(n.Data), ".") {
 			n.Data = []byte("__watch.number(" + string(n.Data) + ")")
 		}
 	}
@@ -55,10 +58,18 @@ func watchOperator(n *js.BinaryExpr) {
 	}
 	bits := func(operand js.IExpr) js.IExpr { return wrapped{operand, "__watch.bits(", ")"} }
 	switch n.Op {
-	case js.AddToken, js.SubToken, js.MulToken, js.ExpToken, js.AddEqToken, js.SubEqToken, js.MulEqToken, js.ExpEqToken:
+	case js.AddToken, js.SubToken, js.MulToken, js.ExpToken, js.AddEqToken, js.SubEqToken, js.MulEqToken, js.ExpEqToken, js.DivEqToken, js.ModEqToken:
 		around("number")
-	case js.DivToken, js.DivEqToken, js.ModToken, js.ModEqToken:
-		around("range") // a quotient is mostly floored or compared, which its rounding does not change
+	case js.DivToken, js.ModToken:
+		// A quotient of exact numbers is mostly floored, compared or tested with % 1, which its
+		// rounding does not change.
+		if by, ok := n.Y.(*js.LiteralExpr); ok && string(by.Data) == "1" {
+			around("range")
+			break
+		}
+		function := map[js.TokenType]string{js.DivToken: "quotient", js.ModToken: "remainder"}[n.Op]
+		n.Op = js.CommaToken
+		around(function)
 	case js.LtLtToken:
 		n.Op = js.CommaToken
 		around("shift")

@@ -1,11 +1,14 @@
 package code
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"math/big"
+	"regexp"
+	"strings"
 	"time"
 
 	"tandem/internal/jsonobj"
@@ -30,7 +33,7 @@ func (s statement) probe(ctx context.Context, first, second attempt) string {
 	ctx, cancel := context.WithTimeout(ctx, probeTime)
 	defer cancel()
 	for _, g := range givens {
-		gap := g.probe(ctx, first, second)
+		gap := cmp.Or(s.probeCase(ctx, g, first), g.probe(ctx, first, second))
 		if ctx.Err() != nil {
 			return "the programs were too slow to be tried on other values"
 		}
@@ -39,6 +42,21 @@ func (s statement) probe(ctx context.Context, first, second attempt) string {
 		}
 	}
 	return ""
+}
+
+var caseSaid = regexp.MustCompile(`(?i)case\b|\bcapital`)
+
+// probeCase finds a count or a yes that rests on telling capitals from small letters unasked.
+func (s statement) probeCase(ctx context.Context, g given, a attempt) string {
+	var text string
+	if json.Unmarshal(g.value, &text) != nil || text == strings.ToLower(text) || caseSaid.MatchString(s.text) {
+		return ""
+	}
+	lowered := a.valueWith(ctx, g, jsonobj.Encode(strings.ToLower(text)))
+	if strings.EqualFold(string(lowered), string(a.result.Value)) {
+		return ""
+	}
+	return fmt.Sprintf("the program tells capitals from small letters in %s; say whether case matters", g.written)
 }
 
 func (g given) probe(ctx context.Context, first, second attempt) string {

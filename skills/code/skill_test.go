@@ -68,6 +68,8 @@ func TestVerdicts(t *testing.T) {
 		{"both recall a fact", "Which letter is the commonest in English?", "'x'.toUpperCase()", "", `"X"`, "no number or text"},
 		{"both miscopy", "Count the letters in raspberries.", "'raspberrie'.length", "", "10", "no number or text"},
 		{"both lose digits", "What is the last digit of 3 to the power of 40?", "Math.pow(n1,n2)%10", "", "8", "2^53"},
+		{"both mind the case", `How many "a" are in "Alabama"?`, "s2.split(s1).length-1", "", "3", "capitals"},
+		{"both split an emoji", `Count the characters in "hi😀".`, "s1.length", "", "4", "emoji"},
 		{"both choose the ends", "Count the integers between 20 and 30.", "Math.abs(n2-n1+1)", "", "11", "may or may not include"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

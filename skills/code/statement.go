@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"tandem/internal/jsonobj"
 	"tandem/internal/numword"
@@ -41,6 +42,9 @@ func statementOf(text string) statement {
 	if len(text) > longestPuzzle {
 		s.gaps = []string{"the task is too long for its values to be traced into the program"}
 		return s
+	}
+	if strings.ContainsFunc(text, func(r rune) bool { return r > 0xFFFF || unicode.IsMark(r) }) {
+		s.gaps = []string{"the task has emoji or combining marks, which a program may count as several characters"}
 	}
 	unquoted := []byte(text)
 	for _, at := range quotation.FindAllStringSubmatchIndex(text, -1) {
