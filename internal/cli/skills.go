@@ -7,14 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"tandem/harness"
-	"tandem/internal/api"
 	"tandem/internal/app"
 	"tandem/skills"
 )
@@ -31,7 +29,7 @@ func (p *program) skillsCommand() *cobra.Command {
 		Short: "Show a skill's form and examples",
 		Args:  needs(1, "give a skill's name; `tandem skills list` has them"),
 		RunE: func(_ *cobra.Command, args []string) error {
-			return p.withSkill(args[0], func(_ *app.Local, s skills.Skill) error { return p.showSkill(s) })
+			return p.withSkill(args[0], p.showSkill)
 		},
 	}, &cobra.Command{
 		Use:     "call NAME FORM_JSON",
@@ -59,7 +57,7 @@ func needs(n int, advice string) cobra.PositionalArgs {
 func (p *program) withSkill(name string, use func(*app.Local, skills.Skill) error) error {
 	return p.local(func(l *app.Local) error {
 		for _, file := range l.Files {
-			if len(file.Mistakes) > 0 && goesBy(file, name) && !slices.ContainsFunc(l.List().Files, func(f api.SkillFile) bool { return f.Skill == name }) {
+			if len(file.Mistakes) > 0 && goesBy(file, name) && fileOf(l, name) == "" {
 				return &exitError{status: exitUsage, code: "config", err: fmt.Errorf("%w\n`tandem skills check %s` lists every mistake", file.Mistakes[0], name)}
 			}
 		}
@@ -69,6 +67,16 @@ func (p *program) withSkill(name string, use func(*app.Local, skills.Skill) erro
 		}
 		return use(l, s)
 	})
+}
+
+// fileOf returns the path of the file that puts a skill in force, if one does.
+func fileOf(l *app.Local, skill string) string {
+	for _, file := range l.Files {
+		if file.Name == skill && len(file.Mistakes) == 0 {
+			return file.Path
+		}
+	}
+	return ""
 }
 
 func (p *program) listSkills(l *app.Local) error {
@@ -93,12 +101,16 @@ func (p *program) listSkills(l *app.Local) error {
 	return table.Flush()
 }
 
-func (p *program) showSkill(s skills.Skill) error {
+func (p *program) showSkill(l *app.Local, s skills.Skill) error {
 	if p.json {
 		return p.printJSON(s)
 	}
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s: %s\nEffect: %s\n\nForm:\n%s\n", s.Name, s.Description, s.Effect, indent(exactJSON(s.Schema), "  "))
+	fmt.Fprintf(&out, "%s: %s\nEffect: %s\n", s.Name, s.Description, s.Effect)
+	if path := fileOf(l, s.Name); path != "" {
+		fmt.Fprintln(&out, "File:", path)
+	}
+	fmt.Fprintf(&out, "\nForm:\n%s\n", indent(exactJSON(s.Schema), "  "))
 	if len(s.Examples) > 0 {
 		out.WriteString("\nExamples:\n")
 	}

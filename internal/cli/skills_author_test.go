@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -132,4 +133,22 @@ func TestCheckWritesOnlyWhenLive(t *testing.T) {
 	}
 	d.endpoint.Close()
 	d.tandem("skills", "check", "--models", "--json").want(1, `"code":"unavailable"`)
+}
+
+func TestTheEmbedderFindsLookalikesThatShareNoWord(t *testing.T) {
+	d := newDesk(t)
+	d.file("tandem.yaml", fmt.Sprintf("data: ./data\nskills: [./skills]\nendpoints: [{url: %q, kind: ollama, planner: small, embedder: small}]", d.endpoint.URL))
+	d.file("skills/complain.yaml", "name: complain\ndescription: Raise an incident.\nschema: {type: object}\nexecutor: {expr: 1}")
+	d.model.Change(func(c *fakemodel.Config) {
+		c.Embed = func(text string) []float32 {
+			if text == "Raise an incident." || text == "Open a support ticket." {
+				return []float32{1, 0}
+			}
+			return []float32{0, 1}
+		}
+	})
+	if got := d.tandem("skills", "check", "complain").want(0); strings.Contains(got.stdout, "confuse") {
+		t.Errorf("by wording: %s", got.stdout)
+	}
+	d.tandem("skills", "check", "complain", "--models").want(0, "may confuse complain with ticket", "by the embedder")
 }

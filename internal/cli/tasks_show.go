@@ -63,6 +63,12 @@ func writeFacts(w io.Writer, record queue.Record) {
 	for _, d := range task.Documents {
 		fact("Document", fmt.Sprintf("%s (%s)", d.Name, count(len(d.Text)+len(d.Data), "byte")))
 	}
+	for _, offer := range task.Skills {
+		fact("Offered", offer.Name)
+	}
+	if !task.Now.IsZero() {
+		fact("Now", task.Now.Format(time.RFC3339))
+	}
 	fact("Mode", string(task.Mode))
 	if state.Route.Skill != "" {
 		fact("Skill", fmt.Sprintf("%s, chosen by the %s", state.Route.Skill, state.Route.By))
