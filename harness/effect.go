@@ -3,33 +3,18 @@ package harness
 import (
 	"context"
 	"crypto/rand"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"tandem/internal/jsonobj"
 	"tandem/skills"
 )
 
-// An entry is one line of the journal, and a stored format. An effect is proposed, then started,
-// then finished; each is written before the next can happen.
-type entry struct {
-	Kind      string     `json:"kind"`
-	Approval  string     `json:"approval"`
-	Proposal  *proposal  `json:"proposal,omitempty"`   // when proposed
-	SoFar     *Result    `json:"so_far,omitempty"`     // when proposed: the route, the usage and the notices
-	InAdvance bool       `json:"in_advance,omitempty"` // when proposed: nobody has to be asked
-	Done      *execution `json:"done,omitempty"`       // when finished
-}
+// errWaiting ends a run whose next step is an approval.
+var errWaiting = errors.New("the task waits for approval")
 
-const (
-	entryProposed = "proposed"
-	entryStarted  = "started"
-	entryFinished = "finished"
-)
-
-// propose starts a call that changes the world on its way: journal, approval, execution.
+// propose takes a task's one call that changes the world to its result.
 func (r *run) propose(ctx context.Context, skill skills.Skill, p proposal) error {
 	if r.tape != nil {
 		done, err := r.tape.execution(skill.Name, p.Args)
@@ -42,42 +27,128 @@ func (r *run) propose(ctx context.Context, skill skills.Skill, p proposal) error
 		r.notice("%s was not run again; its result is the recorded one", skill.Name)
 		return r.report(p, done)
 	}
-	proposed := entry{Kind: entryProposed, Approval: strings.ToLower(rand.Text()), Proposal: &p, SoFar: &r.result}
-	proposed.InAdvance = slices.Contains(r.config.Approve, skill.Name) && !p.Misread
-	if err := r.record(ctx, proposed); err != nil {
+	e, err := r.journalProposal(ctx, skill, p, nil)
+	if err != nil {
 		return err
 	}
-	return r.approveAndRun(ctx, skill, proposed)
+	return r.finishOnly(ctx, e)
 }
 
-func (r *run) approveAndRun(ctx context.Context, skill skills.Skill, proposed entry) error {
-	id, p := proposed.Approval, *proposed.Proposal
-	approval := Approval{ID: id, Skill: skill.Name, Args: p.Args, Doubts: p.Gaps}
+// finishOnly carries a task's only effect on from wherever it stands, and reports it.
+func (r *run) finishOnly(ctx context.Context, e effect) error {
+	if err := r.advance(ctx, &e); err != nil {
+		return err
+	}
+	return r.report(*e.proposed.Proposal, e.outcome())
+}
+
+// journalProposal settles whether the call needs a person, and writes it down.
+func (r *run) journalProposal(ctx context.Context, skill skills.Skill, p proposal, loop *checkpoint) (effect, error) {
+	destroys, err := destroyedBy(ctx, skill, p)
+	if err != nil {
+		return effect{}, err
+	}
+	soFar := Result{Route: r.result.Route, Usage: r.result.Usage, Notices: r.result.Notices}
+	proposed := entry{Kind: entryProposed, Approval: strings.ToLower(rand.Text()), Proposal: &p, SoFar: &soFar, Destroys: destroys, Loop: loop}
+	proposed.InAdvance = slices.Contains(r.config.Approve, skill.Name) && !p.Misread
+	undoable := skill.Effect == skills.RevertibleWrite && skill.Change.Undo != nil && r.options.Journal != nil
+	proposed.Free = r.world.Simulated || undoable && destroys == "" && !p.Misread
+	return effect{proposed: proposed}, r.record(ctx, proposed)
+}
+
+func destroyedBy(ctx context.Context, skill skills.Skill, p proposal) (string, error) {
+	if skill.Change.Destroys == nil {
+		return "", nil
+	}
+	what, err := skill.Change.Destroys(ctx, p.Args)
+	return what, refusal(skill, err)
+}
+
+// refusal is a skill's error from before it ran.
+func refusal(skill skills.Skill, err error) error {
+	if _, known := errors.AsType[*skills.Error](err); err == nil || known {
+		return err
+	}
+	return skills.Errorf(CodeExecutor, "%s was not run: %v", skill.Name, err)
+}
+
+// advance has a proposed effect approved and run. Unless it returns an error, the effect has started.
+func (r *run) advance(ctx context.Context, e *effect) error {
+	if e.started {
+		return nil
+	}
+	id, p := e.proposed.Approval, *e.proposed.Proposal
+	skill, err := r.find(p.Skill)
+	if err == nil {
+		err = r.schemas[p.Skill].Validate(p.Args)
+	}
+	if err != nil {
+		return skills.Errorf(CodeInvalidTask, "the skill changed while the task waited (%v); submit the task again", err)
+	}
+	if err := r.obtainApproval(ctx, e.proposed); err != nil {
+		return err
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if now, err := destroyedBy(ctx, skill, p); err != nil {
+		return err
+	} else if now != e.proposed.Destroys {
+		return skills.Errorf(CodeDeclined, "%s %s was not run, since what it would replace has changed meanwhile; submit the task again", p.Skill, p.Args)
+	}
+	if skill.Change.Save != nil {
+		if e.saved, err = skill.Change.Save(ctx, p.Args); err != nil {
+			return refusal(skill, err)
+		}
+	}
+	if err := r.record(ctx, entry{Kind: entryStarted, Approval: id, Saved: e.saved}); err != nil {
+		return err
+	}
+	done := r.execute(ctx, skill, p.Args)
+	e.started, e.done = true, &done
+	// The world has changed, so that is written down and reported even if the task was cancelled meanwhile.
+	ctx = context.WithoutCancel(ctx)
+	if e.proposed.Loop == nil && done.Error == nil && skill.Change.ReadBack != nil {
+		done.Outcome.Checks = append(done.Outcome.Checks, readBack(ctx, skill, e.made()))
+	}
+	if err := r.record(ctx, entry{Kind: entryFinished, Approval: id, Done: &done}); err != nil {
+		r.notice("%s ran, but: %v", skill.Name, err)
+	}
+	return nil
+}
+
+func readBack(ctx context.Context, skill skills.Skill, made skills.Made) skills.Check {
+	ctx, cancel := context.WithTimeout(ctx, leastExecutorTime)
+	defer cancel()
+	if err := skill.Change.ReadBack(ctx, made); err != nil {
+		return skills.Check{Name: "read_back", Detail: fmt.Sprintf("the change by %s is not there: %v", skill.Name, err)}
+	}
+	return skills.Check{Name: "read_back", Passed: true, Detail: "the change by " + skill.Name + " was read back"}
+}
+
+func (r *run) obtainApproval(ctx context.Context, proposed entry) error {
+	if proposed.Free {
+		return nil
+	}
+	p := *proposed.Proposal
+	approval := Approval{ID: proposed.Approval, Skill: p.Skill, Args: p.Args, Doubts: p.Gaps, Destroys: proposed.Destroys}
 	decision, err := r.decide(ctx, approval, proposed.InAdvance)
+	say := func(what string) {
+		r.trace(Event{Kind: EventApproval, Skill: p.Skill, Text: p.Skill + what}, approval)
+	}
 	switch {
 	case err != nil:
 		return fmt.Errorf("ask for approval: %w", err)
 	case decision == Undecided:
-		r.trace(Event{Kind: EventApproval, Skill: skill.Name, Text: skill.Name + " waits for approval"}, approval)
+		say(" waits for approval")
 		r.result.Status, r.result.Approval = Waiting, &approval
-		return nil
+		return errWaiting
 	case decision != Approved:
-		r.trace(Event{Kind: EventApproval, Skill: skill.Name, Text: skill.Name + " was declined"}, approval)
+		say(" was declined")
 		return declined(p)
 	}
-	r.trace(Event{Kind: EventApproval, Skill: skill.Name, Text: skill.Name + " was approved"}, approval)
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	if err := r.record(ctx, entry{Kind: entryStarted, Approval: id}); err != nil {
-		return err
-	}
-	done := r.execute(ctx, skill, p.Args)
-	// The world has changed, so that is written down and reported even if the task was cancelled meanwhile.
-	if err := r.record(context.WithoutCancel(ctx), entry{Kind: entryFinished, Approval: id, Done: &done}); err != nil {
-		r.notice("%s ran, but: %v", skill.Name, err)
-	}
-	return r.report(p, done)
+	say(" was approved")
+	return nil
 }
 
 func declined(p proposal) error {
@@ -100,52 +171,22 @@ func (r *run) decide(ctx context.Context, a Approval, inAdvance bool) (Decision,
 	return r.options.Approver.Decide(ctx, a)
 }
 
-func (r *run) record(ctx context.Context, e entry) error {
-	if r.options.Journal == nil {
-		return nil
-	}
-	if err := r.options.Journal.Append(ctx, jsonobj.Encode(e)); err != nil {
-		return fmt.Errorf("write the journal: %w", err)
-	}
-	return nil
-}
-
 // resume continues from where the journal ends, and reports whether an earlier run had left one.
 func (r *run) resume(ctx context.Context) (bool, error) {
-	if r.options.Journal == nil {
-		return false, nil
+	effects, err := readJournal(ctx, r.options.Journal)
+	if err != nil || len(effects) == 0 {
+		return false, err
 	}
-	// A task past its deadline must still own up to what it did.
-	lines, err := r.options.Journal.Entries(context.WithoutCancel(ctx))
-	if err != nil {
-		return false, fmt.Errorf("read the journal: %w", err)
+	last := effects[len(effects)-1]
+	soFar := last.proposed.SoFar
+	r.result.Route, r.result.Usage, r.result.Notices = soFar.Route, soFar.Usage, soFar.Notices
+	if last.proposed.Loop != nil {
+		return true, r.resumeLoop(ctx, last)
 	}
-	if len(lines) == 0 {
-		return false, nil
+	if !last.started {
+		if err := r.enterWorld(ctx); err != nil {
+			return true, err
+		}
 	}
-	var first, last entry
-	if json.Unmarshal(lines[0], &first) != nil || json.Unmarshal(lines[len(lines)-1], &last) != nil || first.Proposal == nil || first.SoFar == nil {
-		return true, skills.Errorf(CodeEffectUnknown, "the task's journal cannot be read, so the task is not run again; check by hand what it did")
-	}
-	p := *first.Proposal
-	r.result.Route, r.result.Usage, r.result.Notices = first.SoFar.Route, first.SoFar.Usage, first.SoFar.Notices
-	switch {
-	case last.Kind == entryFinished && last.Done != nil:
-		return true, r.report(p, *last.Done)
-	case last.Kind != entryProposed:
-		return true, r.report(p, execution{Error: effectUnknown(p.Skill, p.Args, "tandem stopped while it ran")})
-	}
-	skill, err := r.find(p.Skill)
-	if err == nil {
-		err = r.schemas[p.Skill].Validate(p.Args)
-	}
-	if err != nil {
-		return true, skills.Errorf(CodeInvalidTask, "the skill changed while the task waited (%v); submit the task again", err)
-	}
-	return true, r.approveAndRun(ctx, skill, first)
-}
-
-func effectUnknown(skill string, args json.RawMessage, cause string) *skills.Error {
-	return &skills.Error{Code: CodeEffectUnknown, Message: fmt.Sprintf(
-		"%s %s may or may not have taken effect (%s). It was not repeated; check by hand before you submit it again", skill, args, cause)}
+	return true, r.finishOnly(ctx, last)
 }

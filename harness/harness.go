@@ -31,6 +31,10 @@ type Config struct {
 	Approve []string // skills approved in advance
 	Locale  string   // such as en-GB; it settles date order, gallons and the like
 	Budget  Budget
+	Worlds  Worlds // with none, a task cannot name a world or a root
+
+	// Recall, if set, returns the saved memories that bear on a task. The agent loop takes them as hints.
+	Recall func(ctx context.Context, task string) ([]string, error)
 
 	// CacheBytes bounds the cache of model replies. With zero, no reply is cached or shared.
 	CacheBytes int64
@@ -59,7 +63,7 @@ func New(c Config) (*Harness, error) {
 		return nil, errors.New("a harness needs a Pool and Skills")
 	}
 	for _, name := range c.Approve {
-		if _, err := c.Skills.Find(name); err != nil {
+		if _, err := c.Skills.Find(name); err != nil && (c.Worlds == nil || !c.Worlds.Has(name)) {
 			return nil, fmt.Errorf("approve: %w", err)
 		}
 	}

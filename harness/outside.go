@@ -24,7 +24,8 @@ type Approval struct {
 	Skill string          `json:"skill"`
 	Args  json.RawMessage `json:"args"`
 
-	Doubts []string `json:"doubts,omitempty" doc:"What no check covers in the reading of the task."`
+	Doubts   []string `json:"doubts,omitempty" doc:"What no check covers in the reading of the task."`
+	Destroys string   `json:"destroys,omitempty" doc:"What the call would overwrite, move or remove."`
 }
 
 // A Decision answers an Approval.

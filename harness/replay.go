@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"tandem/harness/internal/loop"
 	"tandem/internal/jsonobj"
 	"tandem/planner"
 	"tandem/pool"
@@ -21,14 +22,23 @@ type tape struct {
 	shortlist  planner.Shortlist
 	calls      map[string]call // by request
 	grades     []Grade
-	executions map[string]execution // by skill and form
-	proposed   map[string]bool      // likewise: the calls that were put to an approver
+	steps      map[int]loop.Step
+	readBacks  map[string]skills.Check // by skill and form
+	executions map[string]execution    // by skill and form
+	proposed   map[string]bool         // likewise: the calls that were put to an approver
 }
 
 func newTape(trace []Event) *tape {
 	t := &tape{calls: map[string]call{}, executions: map[string]execution{}, proposed: map[string]bool{}, likenesses: map[string][][]float64{}}
+	t.steps, t.readBacks = map[int]loop.Step{}, map[string]skills.Check{}
 	for _, e := range trace {
 		switch e.Kind {
+		case EventStep:
+			n := decoded[numbered](e)
+			t.steps[n.Index] = n.Step
+		case EventReadBack:
+			read := decoded[stateRead](e)
+			t.readBacks[e.Skill+canonical(read.Args)] = read.Check
 		case EventRoute:
 			t.now = decoded[routing](e).Now
 		case EventLikeness:

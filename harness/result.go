@@ -82,6 +82,8 @@ type Step struct {
 	Skill    string          `json:"skill"`
 	Args     json.RawMessage `json:"args"`
 	Result   json.RawMessage `json:"result,omitempty"`
+	Error    *skills.Error   `json:"error,omitempty" doc:"Why a step of the agent loop failed."`
+	Changed  bool            `json:"changed,omitempty" doc:"A step of the agent loop changed the world."`
 	Tier     string          `json:"tier,omitempty"`
 	Model    string          `json:"model,omitempty"`
 	Endpoint string          `json:"endpoint,omitempty"`

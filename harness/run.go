@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"tandem/harness/internal/loop"
 	"tandem/internal/jsonobj"
 	"tandem/internal/schema"
 	"tandem/planner"
@@ -27,6 +28,8 @@ type run struct {
 	taskSchema func() (*schema.Schema, error) // compiles it on first use
 
 	result    Result
+	world     skills.World
+	steps     []loop.Step // of the agent loop
 	spent     Budget
 	roster    []pool.Model
 	grades    map[Grade]sitting // by model, digest and kind
@@ -36,8 +39,9 @@ type run struct {
 
 // complete runs the steps of a task and turns whatever stops them into a result.
 func (r *run) complete(ctx context.Context, steps func(context.Context) error) Result {
-	if err := r.contained(ctx, steps); err != nil {
-		r.result.Error = failure(err)
+	defer r.leaveWorld()
+	if err := r.contained(ctx, steps); err != nil && !errors.Is(err, errWaiting) {
+		r.result.Error = r.ownUp(failure(err))
 		r.result.Status = Failed
 		if r.result.Error.Code == CodeCancelled {
 			r.result.Status = Cancelled
@@ -65,7 +69,7 @@ func (r *run) contained(ctx context.Context, steps func(context.Context) error) 
 		defer cancel()
 	}
 	err = steps(ctx)
-	if err != nil && ctx.Err() != nil && failure(err).Code != CodeEffectUnknown {
+	if err != nil && !errors.Is(err, errWaiting) && ctx.Err() != nil && failure(err).Code != CodeEffectUnknown {
 		return ctx.Err()
 	}
 	return err
@@ -79,9 +83,15 @@ func (r *run) solve(ctx context.Context) error {
 	if err := errors.Join(r.Validate(r.task), ctx.Err()); err != nil {
 		return err
 	}
+	if err := r.enterWorld(ctx); err != nil {
+		return err
+	}
 	among := r.eligibleSkills()
 	if skill, parsed, ok := r.parse(among); ok {
 		return r.carryOut(ctx, skill, parsed)
+	}
+	if r.task.needsLoop() {
+		return r.runLoop(ctx, nil)
 	}
 	if err := r.meetModels(ctx); err != nil {
 		return err

@@ -19,6 +19,8 @@ const (
 	EventRoute      EventKind = "route"
 	EventReading    EventKind = "reading" // a filled form, and what code makes of it
 	EventExecute    EventKind = "execute"
+	EventStep       EventKind = "step"      // a call of the agent loop, and what came of it
+	EventReadBack   EventKind = "read_back" // a change was held against the real state
 	EventCheck      EventKind = "check"
 	EventEscalation EventKind = "escalation"
 	EventApproval   EventKind = "approval"

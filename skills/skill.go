@@ -37,6 +37,9 @@ type Skill struct {
 	// Reading refines how models fill the form and how their reading is checked.
 	Reading Reading `json:"-"`
 
+	// Change lets the harness undo and read back what Execute does to the world.
+	Change Change `json:"-"`
+
 	// For returns the skill as it applies to one task, and how well it suits that task. A skill
 	// that needs more than the task's text sets it, and the functions that it returns close over the task.
 	// It is called for every task, so it must be quick and leave the work to those functions.
