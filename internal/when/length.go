@@ -17,7 +17,8 @@ func (l Length) Times(n int) Length {
 	return Length{l.Months * n, l.Days * n, l.Workdays * n, l.Seconds * n}
 }
 
-func (l Length) plus(m Length) Length {
+// Plus returns the sum of two lengths.
+func (l Length) Plus(m Length) Length {
 	return Length{l.Months + m.Months, l.Days + m.Days, l.Workdays + m.Workdays, l.Seconds + m.Seconds}
 }
 
@@ -146,7 +147,7 @@ func (c *cursor) bareLength() (value, bool) {
 			break
 		}
 		v.absorb(next)
-		last, v.length = next.length, v.length.plus(next.length)
+		last, v.length = next.length, v.length.Plus(next.length)
 	}
 	return v, ok
 }

@@ -126,10 +126,10 @@ func (c *cursor) deictic() (value, bool) {
 	return v, true
 }
 
-// neighbour reads "the next working day", "this day last year" and "today week".
+// neighbour reads "the next working day", "the previous day" and "this day last year".
 func (c *cursor) neighbour() (value, bool) {
 	v := c.present()
-	if c.take("this day", "this date", "the same day", "same day", "this time", "today") {
+	if c.take("this day", "this date", "the same date", "today") {
 		n, ok := c.which()
 		unit := units[c.peek().text]
 		c.i++
@@ -219,7 +219,7 @@ func (c *cursor) offset() (value, bool) {
 	}
 	link := c.peek().text
 	switch {
-	case !ahead && c.take("ago", "back"):
+	case !ahead && c.take("ago from today", "ago from now", "ago today", "ago", "back"):
 		way = -1
 	case c.take("from now", "hence"):
 	case !ahead && c.take("before", "prior to", "earlier than", "ahead of", "preceding"):
@@ -266,7 +266,7 @@ func (c *cursor) shift(v *value, by value, way int) {
 	v.absorb(by)
 	v.doubtLean()
 	if v.fromNow {
-		v.length = v.length.plus(length)
+		v.length = v.length.Plus(length)
 	}
 	if !v.hasClock() && length.Seconds%secondsPerDay == 0 {
 		length.Days, length.Seconds = length.Days+length.Seconds/secondsPerDay, 0

@@ -18,7 +18,7 @@ func (c *cursor) barePeriod() (value, bool) {
 		return v, ok
 	}
 	if c.i == start+1 {
-		return v, slices.Contains([]string{"in", "during", "of"}, c.at(start-1).text) && (c.at(start).text != "may" || c.capitalised(start))
+		return v, slices.Contains([]string{"in", "during", "of", "until", "till", "since"}, c.at(start-1).text) && (c.at(start).text != "may" || c.capitalised(start))
 	}
 	return v, c.i > start+2 || c.at(start).text != "the"
 }
@@ -54,6 +54,11 @@ func (c *cursor) calendarUnit(unit string, n int) (v value, ok bool) {
 		first := monday(c.today).AddDate(0, 0, 7*n)
 		v = value{kind: Period, day: first, last: first.AddDate(0, 0, 6)}
 		v.assume("weeks were taken to run from Monday to Sunday")
+	case "weekend":
+		first := monday(c.today).AddDate(0, 0, 7*n+5)
+		if v = (value{kind: Period, day: first, last: first.AddDate(0, 0, 1)}); n > 0 {
+			v.assume("the weekend was taken as that of a later week")
+		}
 	case "month":
 		v = months(year, month+time.Month(n), 1)
 	case "quarter":

@@ -197,7 +197,8 @@ func (c *cursor) bareDay() (value, bool) {
 	article := c.take("the")
 	t := c.peek()
 	day, ok := c.dayOfMonth()
-	ends := c.peek().kind == mark && c.peek().text != "-" || slices.Contains(afterDay, c.peek().text)
+	ends := c.peek().kind == mark && c.peek().text != "-" || slices.Contains(afterDay, c.peek().text) ||
+		c.peek().text == "of" && (c.at(c.i+1).text == "each" || c.at(c.i+1).text == "every")
 	if !ok || c.countsSomething() || !named && (!t.ordinal || !ends || !c.whole && (!article || t.kind == spelled && c.at(start-1).text != "on")) {
 		return value{}, false
 	}

@@ -49,7 +49,7 @@ var regions = map[string]string{
 }
 
 // sharedNames also name places in other zones.
-const sharedNames = ",washington,san jose,portland,birmingham,cordoba,georgia,victoria,texas,florida,spain,portugal,"
+const sharedNames = ",north,south,west,washington,san jose,portland,birmingham,cordoba,georgia,victoria,texas,florida,spain,portugal,"
 
 // places are those that the IANA database does not list under their own name.
 var places = sync.OnceValue(func() map[string]string {
