@@ -86,6 +86,9 @@ func (r *run) solve(ctx context.Context) error {
 	if err := r.enterWorld(ctx); err != nil {
 		return err
 	}
+	if err := r.validateSkill(r.task); err != nil {
+		return err
+	}
 	among := r.eligibleSkills()
 	if skill, parsed, ok := r.parse(among); ok {
 		return r.carryOut(ctx, skill, parsed)

@@ -22,10 +22,10 @@ func (h *Harness) Validate(t Task) error {
 		return skills.Errorf(CodeTooLong, "input: it has %d bytes and the limit is %d; shorten it or split the task", len(t.Input), maxInputBytes)
 	case !utf8.ValidString(t.Input):
 		return invalid("input", "it is not valid UTF-8; save it in that encoding")
-	case slices.Contains([]Mode{"agent", "raw", "native"}, t.Mode):
-		return invalid("mode", "%s is not supported by this version; use auto, planner, worker or direct", t.Mode)
-	case !slices.Contains([]Mode{"", Auto, PlannerOnly, WorkerOnly, Direct}, t.Mode):
-		return invalid("mode", "%q is not auto, planner, worker or direct", t.Mode)
+	case !slices.Contains([]Mode{"", Auto, Agent, PlannerOnly, WorkerOnly, Direct, Raw, Native}, t.Mode):
+		return invalid("mode", "%q is not auto, agent, planner, worker, direct, raw or native", t.Mode)
+	case t.World != "" && t.Root != "":
+		return invalid("world", "a task works in a world or in a root folder; leave out one of the two")
 	}
 	if _, err := t.deadline(); err != nil {
 		return err
@@ -45,14 +45,17 @@ func (h *Harness) Validate(t Task) error {
 			return invalid("history", "the role %q is not system, user or assistant", turn.Role)
 		}
 	}
-	return h.validateSkill(t)
+	if t.hasWorld() && h.config.Worlds != nil && h.config.Worlds.Has(t.Skill) {
+		return nil // checked once the world is open
+	}
+	return h.current.Load().validateSkill(t)
 }
 
-func (h *Harness) validateSkill(t Task) error {
+func (c *catalog) validateSkill(t Task) error {
 	if t.Skill == "" {
 		return nil
 	}
-	skill, err := h.current.Load().registry.Find(t.Skill)
+	skill, err := c.registry.Find(t.Skill)
 	switch {
 	case err != nil:
 		return invalid("skill", "%v", err)
