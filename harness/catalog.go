@@ -2,22 +2,25 @@ package harness
 
 import (
 	"fmt"
+	"path/filepath"
 
 	"tandem/internal/schema"
 	"tandem/planner"
 	"tandem/skills"
+	"tandem/workers"
 )
 
 // A catalog is a set of skills, ready to be routed among and validated against. It never changes.
 type catalog struct {
-	registry *skills.Registry
-	schemas  map[string]*schema.Schema // each skill's, compiled
-	index    *planner.Index
+	registry   *skills.Registry          // nil for a task's own skills
+	schemas    map[string]*schema.Schema // each skill's, compiled
+	index      *planner.Index
+	embeddings *workers.VectorCache
 }
 
-func newCatalog(registry *skills.Registry) (*catalog, error) {
-	c := &catalog{registry: registry, schemas: map[string]*schema.Schema{}, index: planner.NewIndex(registry.All())}
-	for _, skill := range registry.All() {
+func newCatalog(all []skills.Skill, vectors *workers.VectorCache) (*catalog, error) {
+	c := &catalog{schemas: map[string]*schema.Schema{}, index: planner.NewCachedIndex(all, vectors), embeddings: vectors}
+	for _, skill := range all {
 		var err error
 		if c.schemas[skill.Name], err = schema.Compile(skill.Schema); err != nil {
 			return nil, fmt.Errorf("skill %q: %w", skill.Name, err)
@@ -28,11 +31,24 @@ func newCatalog(registry *skills.Registry) (*catalog, error) {
 
 // SetSkills replaces the skills. Tasks that are running keep those they began with.
 func (h *Harness) SetSkills(registry *skills.Registry) error {
-	c, err := newCatalog(registry)
+	c, err := newCatalog(registry.All(), h.skillVectors())
 	if err == nil {
+		c.registry = registry
 		h.current.Store(c)
 	}
 	return err
+}
+
+// skillVectors hands the embeddings on from one set of skills to the next. They alone go to
+// disk: what tasks bring has no bound, and is the caller's.
+func (h *Harness) skillVectors() *workers.VectorCache {
+	if c := h.current.Load(); c != nil {
+		return c.embeddings
+	}
+	if h.config.Dir == "" {
+		return &workers.VectorCache{}
+	}
+	return &workers.VectorCache{Dir: filepath.Join(h.config.Dir, "embeddings")}
 }
 
 // find returns the named skill as it applies to the task.

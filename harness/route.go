@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"tandem/planner"
@@ -120,11 +119,11 @@ func (r *run) routeAmong(ctx context.Context, among []skills.Skill) (choice, err
 	if err := r.makeShortlist(ctx, among); err != nil {
 		return choice{}, err
 	}
-	if len(r.shortlist) > 0 {
-		among = slices.DeleteFunc(among, func(s skills.Skill) bool {
-			return !slices.ContainsFunc(r.shortlist, func(m planner.Match) bool { return m.Skill == s.Name })
-		})
+	if r.nothingIsLike(among) {
+		r.setRoute("", byEmbedder)
+		return choice{}, nil
 	}
+	among = r.contenders(among)
 	// Likeness is not intent: "do not send it" is very like "send it".
 	if r.shortlist.Sure() && named(among, r.shortlist[0].Skill).Effect == skills.Read {
 		r.setRoute(r.shortlist[0].Skill, byEmbedder)
@@ -147,33 +146,6 @@ func named(among []skills.Skill, name string) skills.Skill {
 	return skills.Skill{}
 }
 
-// makeShortlist leaves the list empty if there is no embedder or it fails.
-func (r *run) makeShortlist(ctx context.Context, among []skills.Skill) (err error) {
-	if r.task.Mode != Auto || len(r.available(pool.Embedder)) == 0 {
-		return nil
-	}
-	if r.tape != nil {
-		r.shortlist = r.tape.shortlist
-	} else {
-		r.announceLoad(pool.Embedder)
-		r.shortlist, err = r.index.Shortlist(ctx, r.embed, r.task.Input)
-	}
-	if r.fatal(ctx, err) {
-		return err
-	}
-	if err != nil {
-		r.notice("the task was routed without the embedder: %v", err)
-		return nil
-	}
-	r.shortlist = slices.DeleteFunc(r.shortlist, func(m planner.Match) bool { return named(among, m.Skill).Name == "" })
-	scores := make([]string, len(r.shortlist))
-	for i, m := range r.shortlist {
-		scores[i] = fmt.Sprintf("%s %.2f", m.Skill, m.Similarity)
-	}
-	r.trace(Event{Kind: EventShortlist, Text: strings.Join(scores, ", ")}, r.shortlist)
-	return nil
-}
-
 // doubts reports whether a model's choice finds no support, so that a value which the skill
 // misses is no reason to fail the task.
 func (r *run) doubts(ctx context.Context, c choice) bool {
@@ -191,10 +163,14 @@ func (r *run) doubts(ctx context.Context, c choice) bool {
 // the first reading unless the new one passes its checks.
 func (r *run) tryNextBest(ctx context.Context, first choice, refuted proposal) (choice, proposal, error) {
 	rest := slices.DeleteFunc(slices.Clone(r.shortlist), func(m planner.Match) bool { return m.Skill == first.skill.Name })
-	if len(rest) == 0 || !rest.Favours(rest[0].Skill) || named(first.among, rest[0].Skill).Effect != skills.Read {
+	if len(rest) == 0 || !rest.Favours(rest[0].Skill) {
 		return first, refuted, nil
 	}
-	next := choice{skill: named(first.among, rest[0].Skill), by: string(r.decider())}
+	skill, err := r.find(rest[0].Skill)
+	if err != nil || skill.Effect != skills.Read {
+		return first, refuted, err
+	}
+	next := choice{skill: skill, by: string(r.decider())}
 	next.among = []skills.Skill{next.skill}
 	r.escalate(first.skill.Name, reasonNextSkill, "trying "+next.skill.Name)
 	name, by, err := planner.Route(ctx, r.model(r.decider(), cachedWillDo), r.task.Input, next.among)

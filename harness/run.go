@@ -33,8 +33,10 @@ type run struct {
 	spent     Budget
 	roster    []pool.Model
 	grades    map[Grade]sitting // by model, digest and kind
-	shortlist planner.Shortlist
-	intended  map[string]bool // the skills that the task's schema or documents call for
+	ranking   planner.Shortlist // the skills closest to the task, once the embedder was asked
+	ranked    bool
+	shortlist planner.Shortlist // those of them that are being chosen among
+	intended  map[string]bool   // the skills that the task's schema or documents call for
 }
 
 // complete runs the steps of a task and turns whatever stops them into a result.

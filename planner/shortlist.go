@@ -4,14 +4,7 @@ package planner
 
 import (
 	"cmp"
-	"context"
-	"fmt"
 	"slices"
-	"sync"
-
-	"tandem/pool"
-	"tandem/skills"
-	"tandem/workers"
 )
 
 const (
@@ -23,6 +16,12 @@ const (
 
 	// Below this similarity the closest skill is merely the least unlike.
 	plausibleSimilarity = 0.25
+
+	// A skill this far behind the closest is not worth its place in a prompt.
+	contenderMargin = 0.2
+
+	// Below this similarity a skill and a task have nothing to do with each other.
+	unrelatedSimilarity = 0.12
 )
 
 // A Match is a skill's similarity to a task.
@@ -47,71 +46,27 @@ func (s Shortlist) Favours(skill string) bool {
 	return len(s) > 0 && s[0].Skill == skill && s[0].Similarity >= plausibleSimilarity
 }
 
-// An Index shortlists skills by their descriptions and examples, which it embeds once a model.
-type Index struct {
-	skills []skills.Skill
-
-	mu      sync.Mutex
-	vectors map[embedderID][][]workers.Vector // by skill, then by text
+// Unrelated reports whether the embedder made something of the task, and no skill is at all like it.
+func (s Shortlist) Unrelated() bool {
+	return len(s) > 0 && s[0].Similarity != 0 && s[0].Similarity < unrelatedSimilarity
 }
 
-type embedderID struct{ model, digest string }
-
-// NewIndex returns an index of the skills. It calls no model.
-func NewIndex(all []skills.Skill) *Index {
-	return &Index{skills: all, vectors: map[embedderID][][]workers.Vector{}}
+// Contenders returns the skills that are close enough to the first for a model to choose among.
+func (s Shortlist) Contenders() Shortlist {
+	return slices.DeleteFunc(slices.Clone(s), func(m Match) bool { return s[0].Similarity-m.Similarity >= contenderMargin })
 }
 
-// Shortlist returns the skills closest to the task.
-func (x *Index) Shortlist(ctx context.Context, embedder workers.Embedder, task string) (Shortlist, error) {
-	query, by, err := workers.Embed(ctx, embedder, task)
-	if err != nil {
-		return nil, err
-	}
-	known, err := x.embedded(ctx, embedder, embedderID{by.Model, by.Digest})
-	if err != nil {
-		return nil, err
-	}
-	list := make(Shortlist, len(x.skills))
-	for i, skill := range x.skills {
-		list[i].Skill = skill.Name
-		for _, vector := range known[i] {
-			list[i].Similarity = max(list[i].Similarity, query[0].Similarity(vector))
+// Among returns the five closest of the skills that are eligible.
+func (s Shortlist) Among(eligible func(skill string) bool) Shortlist {
+	var kept Shortlist
+	for _, m := range s {
+		if len(kept) < shortlistLength && eligible(m.Skill) {
+			kept = append(kept, m)
 		}
 	}
-	slices.SortStableFunc(list, func(a, b Match) int { return cmp.Compare(b.Similarity, a.Similarity) })
-	return list[:min(len(list), shortlistLength)], nil
+	return kept
 }
 
-// embedded holds no lock while it calls the model, so the first tasks may each embed the skills,
-// and none waits on another's deadline.
-func (x *Index) embedded(ctx context.Context, embedder workers.Embedder, id embedderID) ([][]workers.Vector, error) {
-	x.mu.Lock()
-	known := x.vectors[id]
-	x.mu.Unlock()
-	if known != nil || len(x.skills) == 0 {
-		return known, nil
-	}
-	var texts []string
-	for _, skill := range x.skills {
-		texts = append(texts, skill.Description)
-		for _, example := range skill.Examples {
-			texts = append(texts, example.Task)
-		}
-	}
-	vectors, by, err := workers.Embed(ctx, embedder, texts...)
-	if err != nil {
-		return nil, fmt.Errorf("embed the skills: %w", err)
-	}
-	if (embedderID{by.Model, by.Digest}) != id {
-		return nil, fmt.Errorf("%w: the task and the skills were embedded by different models", pool.ErrBadOutput)
-	}
-	for _, skill := range x.skills {
-		count := 1 + len(skill.Examples)
-		known, vectors = append(known, vectors[:count]), vectors[count:]
-	}
-	x.mu.Lock()
-	x.vectors[id] = known
-	x.mu.Unlock()
-	return known, nil
+func (s Shortlist) sort() {
+	slices.SortStableFunc(s, func(a, b Match) int { return cmp.Compare(b.Similarity, a.Similarity) })
 }

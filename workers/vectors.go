@@ -21,8 +21,13 @@ const (
 // A VectorCache keeps the embeddings of candidates that many texts are compared with, such as
 // labels and skills' examples. The zero value is ready, and it may be used concurrently.
 type VectorCache struct {
+	// Dir, if set before the first use, is a folder that keeps the embeddings for later processes.
+	// Those of a model with no digest stay in memory, since its name may come to mean other weights.
+	Dir string
+
 	mu           sync.Mutex
 	young, older map[vectorKey]Vector
+	loaded       sync.Map // a *sync.Once for each file of Dir
 }
 
 type vectorKey struct {
@@ -53,6 +58,7 @@ func (c *VectorCache) Compare(ctx context.Context, embedder Embedder, texts, can
 
 // embed returns the vectors that one model gives to the texts.
 func (c *VectorCache) embed(ctx context.Context, embedder Embedder, model pool.Usage, texts []string) ([]Vector, error) {
+	file := c.open(model)
 	keys, vectors := make([]vectorKey, len(texts)), make([]Vector, len(texts))
 	var missing []int
 	for i, text := range texts {
@@ -73,12 +79,26 @@ func (c *VectorCache) embed(ctx context.Context, embedder Embedder, model pool.U
 		if by.Model != model.Model || by.Digest != model.Digest {
 			return nil, fmt.Errorf("%w: the texts to compare were embedded by different models", pool.ErrBadOutput)
 		}
+		records := make([]vectorRecord, len(batch))
 		for n, i := range batch {
-			vectors[i] = got[n]
+			vectors[i], records[n] = got[n], vectorRecord{keys[i].text, got[n]}
 			c.put(keys[i], got[n])
 		}
+		file.append(records)
 	}
 	return vectors, nil
+}
+
+// open returns the model's file, and the first time takes in what it holds.
+func (c *VectorCache) open(model pool.Usage) vectorFile {
+	file := vectorFileOf(c.Dir, model)
+	once, _ := c.loaded.LoadOrStore(file, new(sync.Once))
+	once.(*sync.Once).Do(func() {
+		for _, record := range file.read() {
+			c.put(vectorKey{model.Model, model.Digest, record.text}, record.vector)
+		}
+	})
+	return file
 }
 
 func (c *VectorCache) get(key vectorKey) Vector {
