@@ -20,7 +20,7 @@ func TestAnExamIsSatOnceForEachDigest(t *testing.T) {
 		wantVerdict(t, r.ask(hexagon), harness.Verified, "82", "")
 		return len(r.server.Calls()) - r.calls("small")
 	}
-	first, again := examined(), examined()
+	first, again := examined()-1, examined() // the skills too are embedded just once
 	s.fake = func(c *fakemodel.Config) { c.Digests["small"] = "dddddddddddd" }
 	if renewed := examined(); first-again != 8 || renewed != first {
 		t.Errorf("other calls: %d at first, %d again, %d with new weights", first, again, renewed)

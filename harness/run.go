@@ -85,6 +85,9 @@ func (r *run) solve(ctx context.Context) error {
 	if err := errors.Join(r.Validate(r.task), ctx.Err()); err != nil {
 		return err
 	}
+	if len(r.task.Skills) > 0 {
+		return r.solveWithOffers(ctx)
+	}
 	if err := r.enterWorld(ctx); err != nil {
 		return err
 	}

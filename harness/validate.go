@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"time"
@@ -36,7 +37,7 @@ func (h *Harness) Validate(t Task) error {
 		}
 	}
 	for _, document := range t.Documents {
-		if _, err := document.text(); err != nil {
+		if _, err := document.text(); err != nil && !document.isPacked() {
 			return err
 		}
 	}
@@ -44,6 +45,9 @@ func (h *Harness) Validate(t Task) error {
 		if !slices.Contains([]string{"system", "user", "assistant"}, turn.Role) {
 			return invalid("history", "the role %q is not system, user or assistant", turn.Role)
 		}
+	}
+	if len(t.Skills) > 0 {
+		return t.validateOffers()
 	}
 	if t.hasWorld() && h.config.Worlds != nil && h.config.Worlds.Has(t.Skill) {
 		return nil // checked once the world is open
@@ -83,6 +87,11 @@ func (t Task) deadline() (time.Duration, error) {
 		return 0, invalid("deadline", "%q is not a positive duration such as 90s or 5m", t.Deadline)
 	}
 	return d, nil
+}
+
+// isPacked reports whether the data is a PDF, or an archive such as a workbook, which a skill may read.
+func (d Document) isPacked() bool {
+	return d.Text == "" && (bytes.HasPrefix(d.Data, []byte("PK\x03\x04")) || bytes.HasPrefix(d.Data, []byte("%PDF-")))
 }
 
 func (d Document) text() (string, error) {

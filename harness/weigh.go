@@ -76,7 +76,9 @@ func closerToText(f *form.Form, a, b reading) bool {
 func (r *run) hearDissent(ctx context.Context, f *form.Form, chosen, other reading, p *proposal) error {
 	lack, err := r.lacksVote(ctx, other.by, f.Kinds()...)
 	detail := fmt.Sprintf("%s read %s, but %s read %s", chosen.by.Model, chosen.args, other.by.Model, other.args)
-	if lack == "" && !closerToText(f, chosen, other) {
+	// To overlook a value that stands in the text refutes nothing, unless acting on it could do harm.
+	overlooked := len(other.missing) > 0 && f.Skill.Effect == skills.Read && f.Skill.Reading.Ground == nil
+	if lack == "" && !overlooked && !closerToText(f, chosen, other) {
 		p.Checks = append(p.Checks, skills.Check{Name: "second_reading", Detail: detail})
 	} else {
 		p.Gaps = append(p.Gaps, detail)

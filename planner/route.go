@@ -31,9 +31,21 @@ func RouteAgain(ctx context.Context, model workers.Model, task string, among []s
 	return route(ctx, model, task, reversed)
 }
 
+// RouteWithOdds is Route for a caller that weighs how sure the model was.
+func RouteWithOdds(ctx context.Context, model workers.Model, task string, among []skills.Skill) (workers.Pick, error) {
+	picked, err := workers.ChooseWithOdds(ctx, model, question(task, options(among)))
+	if picked.Label == noSkill.Label {
+		picked.Label = ""
+	}
+	return picked, err
+}
+
+func question(task string, among []workers.Option) workers.Choice {
+	return workers.Choice{Instructions: "Pick the tool for the task.", Field: "tool", Options: among, Task: task}
+}
+
 func route(ctx context.Context, model workers.Model, task string, among []workers.Option) (string, pool.Usage, error) {
-	choice := workers.Choice{Instructions: "Pick the tool for the task.", Field: "tool", Options: among, Task: task}
-	name, by, err := workers.Choose(ctx, model, choice)
+	name, by, err := workers.Choose(ctx, model, question(task, among))
 	if name == noSkill.Label {
 		name = ""
 	}

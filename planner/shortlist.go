@@ -52,8 +52,11 @@ func (s Shortlist) Unrelated() bool {
 }
 
 // Contenders returns the skills that are close enough to the first for a model to choose among.
-func (s Shortlist) Contenders() Shortlist {
-	return slices.DeleteFunc(slices.Clone(s), func(m Match) bool { return s[0].Similarity-m.Similarity >= contenderMargin })
+func (s Shortlist) Contenders() Shortlist { return s.Within(contenderMargin) }
+
+// Within returns the skills that are less than the margin behind the first.
+func (s Shortlist) Within(margin float64) Shortlist {
+	return slices.DeleteFunc(slices.Clone(s), func(m Match) bool { return s[0].Similarity-m.Similarity >= margin })
 }
 
 // Among returns the five closest of the skills that are eligible.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tandem/internal/jsonobj"
+	"tandem/internal/numword"
 	"tandem/internal/schema"
 	"tandem/skills"
 	"tandem/workers"
@@ -19,18 +20,25 @@ const maxShots = 8
 type Form struct {
 	Skill skills.Skill
 
-	task   string
-	whole  *schema.Schema
-	fields []field
-	asked  json.RawMessage // the schema that models fill
+	task    string
+	whole   *schema.Schema
+	fields  []field
+	numbers []numword.Number // the task's
+	asked   json.RawMessage  // the schema that models fill
+	call    bool             // made by NewCall
+}
+
+func newForm(skill skills.Skill, whole *schema.Schema, task string) *Form {
+	f := &Form{Skill: skill, task: task, whole: whole, numbers: numbersIn(task)}
+	for _, declared := range whole.Fields() {
+		f.fields = append(f.fields, newField(declared))
+	}
+	return f
 }
 
 // New returns the form, or the skill's error if the task cannot fill it.
 func New(skill skills.Skill, whole *schema.Schema, task string) (*Form, error) {
-	f := &Form{Skill: skill, task: task, whole: whole}
-	for _, declared := range whole.Fields() {
-		f.fields = append(f.fields, newField(declared))
-	}
+	f := newForm(skill, whole, task)
 	var err error
 	if skill.Reading.Form != nil {
 		f.asked, err = skill.Reading.Form(task)
@@ -46,10 +54,10 @@ func (f *Form) Kinds() []skills.ReadingKind {
 		return f.Skill.Reading.Kinds
 	}
 	var kinds []skills.ReadingKind
-	if len(f.fields) == 0 || slices.ContainsFunc(f.fields, field.isLabel) {
+	if len(f.fields) == 0 || slices.ContainsFunc(f.fields, field.chooses) {
 		kinds = append(kinds, skills.Choosing)
 	}
-	if slices.ContainsFunc(f.fields, func(x field) bool { return !x.isLabel() }) {
+	if slices.ContainsFunc(f.fields, field.copies) {
 		kinds = append(kinds, skills.Copying)
 	}
 	return kinds
@@ -57,6 +65,9 @@ func (f *Form) Kinds() []skills.ReadingKind {
 
 // Question returns what a model is asked.
 func (f *Form) Question() workers.Form {
+	if f.call {
+		return f.callQuestion()
+	}
 	q := workers.Form{Instructions: f.instructions(f.fields), Task: f.task, Schema: f.asked}
 	for _, example := range f.Skill.Examples[:min(len(f.Skill.Examples), maxShots)] {
 		q.Shots = append(q.Shots, workers.Shot{Task: example.Task, Value: f.asAsked(example.Args)})
@@ -67,7 +78,7 @@ func (f *Form) Question() workers.Form {
 // Shuffled returns the question with its labels and examples in the opposite order. It reports
 // false unless the form is a pure choice, for which alone that makes a second reading.
 func (f *Form) Shuffled() (workers.Form, bool) {
-	if len(f.fields) == 0 || f.Skill.Reading.Instructions != "" || slices.ContainsFunc(f.fields, func(x field) bool { return !x.isLabel() }) {
+	if f.call || len(f.fields) == 0 || f.Skill.Reading.Instructions != "" || slices.ContainsFunc(f.fields, func(x field) bool { return !x.isLabel() }) {
 		return workers.Form{}, false
 	}
 	reversed := slices.Clone(f.fields)
@@ -110,6 +121,9 @@ func (f *Form) asAsked(args json.RawMessage) json.RawMessage {
 // Args turns a model's answer into the skill's form, in which what is not stated is left out.
 // It names the required fields that have no value.
 func (f *Form) Args(answer json.RawMessage) (args json.RawMessage, missing []string) {
+	if f.call {
+		answer = f.stated(answer)
+	}
 	given, isObject := jsonobj.Parse(answer)
 	if !isObject || len(f.fields) == 0 {
 		return answer, nil

@@ -2,92 +2,36 @@ package form
 
 import (
 	"encoding/json"
+	"math/big"
 	"slices"
-	"strings"
 
 	"tandem/internal/jsonobj"
-	"tandem/internal/numword"
-	"tandem/internal/schema"
 	"tandem/workers"
 )
-
-// A field is a top-level property, with what its schema says of the kind of value.
-type field struct {
-	schema.Field
-	labels   []json.RawMessage
-	numeric  bool
-	nullable bool
-}
-
-func newField(declared schema.Field) field {
-	x := field{Field: declared, labels: enumOf(declared.Schema)}
-	own, _ := jsonobj.Parse(declared.Schema)
-	var types []string
-	if json.Unmarshal(own.Get("type"), &types) != nil {
-		types = []string{strings.Trim(string(own.Get("type")), `"`)}
-	}
-	x.nullable = slices.Contains(types, "null") || slices.ContainsFunc(x.labels, isNull)
-	types = slices.DeleteFunc(types, func(t string) bool { return t == "null" })
-	if len(types) == 1 && x.labels == nil {
-		x.numeric = types[0] == "number" || types[0] == "integer"
-		if types[0] == "boolean" {
-			x.labels = []json.RawMessage{jsonobj.Encode(true), jsonobj.Encode(false)}
-		}
-	}
-	return x
-}
-
-func enumOf(fieldSchema json.RawMessage) (values []json.RawMessage) {
-	own, _ := jsonobj.Parse(fieldSchema)
-	if json.Unmarshal(own.Get("enum"), &values) != nil {
-		return nil
-	}
-	return values
-}
-
-func (x field) isLabel() bool { return len(x.labels) > 0 }
-
-// spoken is the name as a task would have it.
-func (x field) spoken() string { return strings.ReplaceAll(x.Name, "_", " ") }
-
-func (x field) describe() string {
-	parts := []string{}
-	if x.Description != "" {
-		parts = append(parts, x.Description)
-	}
-	if x.isLabel() {
-		parts = append(parts, "one of "+string(jsonobj.Encode(x.labels)))
-	}
-	if len(parts) == 0 {
-		return x.Name
-	}
-	return x.Name + ": " + strings.Join(parts, ", ")
-}
 
 // narrowed is the skill's schema with every field open to null, and numbers held to the task's own.
 func (f *Form) narrowed() (json.RawMessage, error) {
 	if len(f.fields) == 0 {
 		return f.whole.Raw(), nil
 	}
-	numbers := f.taskNumbers()
+	if missing := f.lacksNumbers(); len(missing) > 0 {
+		return nil, f.AskFor(missing)
+	}
+	values := make([]*big.Rat, len(f.numbers))
+	for i, n := range f.numbers {
+		values[i] = n.Value
+	}
 	asked := make(jsonobj.Object, len(f.fields))
-	var missing []string
 	for i, x := range f.fields {
 		asked[i].Key = x.Name
 		switch {
 		case x.isLabel():
-			asked[i].Value = jsonobj.Enum(append(slices.DeleteFunc(slices.Clone(x.labels), isNull), jsonobj.Null)...)
-		case x.numeric:
-			asked[i].Value = jsonobj.Enum(append(slices.Clip(numbers), jsonobj.Null)...)
-			if len(numbers) == 0 && x.Required && !x.nullable {
-				missing = append(missing, x.Name)
-			}
+			asked[i].Value = orNull(x.asked(nil))
+		case x.numeric():
+			asked[i].Value = orNull(enumOrNil(spelled(values)))
 		default:
-			asked[i].Value = jsonobj.Object{{Key: "anyOf", Value: jsonobj.Encode([]any{x.Schema, map[string]string{"type": "null"}})}}.JSON()
+			asked[i].Value = orNull(x.Schema)
 		}
-	}
-	if len(missing) > 0 {
-		return nil, f.AskFor(missing)
 	}
 	root, _ := jsonobj.Parse(jsonobj.Schema(asked))
 	original, _ := jsonobj.Parse(f.whole.Raw())
@@ -99,13 +43,31 @@ func (f *Form) narrowed() (json.RawMessage, error) {
 	return root.JSON(), nil
 }
 
-// taskNumbers returns the distinct numbers of the task that JSON can hold exactly.
-func (f *Form) taskNumbers() []json.RawMessage {
+// lacksNumbers names the fields that need a number, if the task has none.
+func (f *Form) lacksNumbers() (missing []string) {
+	for _, x := range f.fields {
+		if len(f.numbers) == 0 && x.numeric() && x.Required && !x.nullable && (!f.call || x.whenUnstated() == nil) {
+			missing = append(missing, x.Name)
+		}
+	}
+	return missing
+}
+
+// orNull opens a schema to null. A nil schema admits nothing else.
+func orNull(valueSchema json.RawMessage) json.RawMessage {
+	if labels := enumOf(valueSchema); valueSchema == nil || labels != nil {
+		return jsonobj.Enum(append(labels, jsonobj.Null)...)
+	}
+	return jsonobj.Object{{Key: "anyOf", Value: jsonobj.Encode([]any{valueSchema, map[string]string{"type": "null"}})}}.JSON()
+}
+
+// spelled returns the distinct values that JSON can hold exactly.
+func spelled(values []*big.Rat) []json.RawMessage {
 	var numbers []json.RawMessage
 	seen := map[string]bool{}
-	for _, n := range numword.Find(f.task) {
-		digits, exact := n.Value.FloatPrec()
-		if text := n.Value.FloatString(digits); exact && !seen[text] {
+	for _, value := range values {
+		digits, exact := value.FloatPrec()
+		if text := value.FloatString(digits); exact && !seen[text] {
 			numbers, seen[text] = append(numbers, json.RawMessage(text)), true
 		}
 	}

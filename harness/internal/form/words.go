@@ -1,185 +1,142 @@
 package form
 
 import (
-	"encoding/json"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
-	"tandem/internal/jsonobj"
-	"tandem/internal/numword"
-	"tandem/skills"
+	"tandem/internal/wording"
 )
 
-// wordPattern takes a sign such as % or + as a word, since it can change what a task means.
-var wordPattern = regexp.MustCompile(`[\p{L}\p{M}]+(?:['’]\p{L}+)?|[\p{S}%*/]`)
+// particles are the small words that may follow a number without being its unit.
+const particleWords = `a an the this that it its i me my we our you your is are am be do does would will can could should
+	what how much many which please thanks of for to in on at with and`
 
-// plainWords frame a request and qualify nothing. Negations and comparisons are not among them.
-var plainWords = wordSet(`a an the this that it its i me my we our you your is are be do does would will can could
-	what what's how much many which please tell give find calculate compute know want need like thanks
-	of for to in on at with and`)
+var particles = stemsOnce(particleWords)
+
+// plainWords frame a request and qualify nothing. Negations and comparisons are not among them,
+// nor are the past tense, "who", "when", "where" and "why", which ask something else.
+var plainWords = stemsOnce(particleWords + ` us i'm i'd i've i'll we're we'd we've we'll hi hello hey kindly help
+	tell give find calculate compute know want need like get got have has show provide fetch retrieve determine estimate`)
+
+// plainPhrases frame a request too, though their words apart may not.
+var plainPhrases = regexp.MustCompile(`(?i)\b(?:(?:work|figure|find) out|look(?:ing)? (?:up|for|to)|(?:that|it|this) comes? to|(?:that|it|this) take)\b`)
+
+// denials can turn a request into its opposite.
+const denialWords = `no not never cannot without except unless nor neither if`
+
+var denials = stemsOnce(denialWords)
 
 // qualifiers change a request. An example or a description that holds one does not show that the
 // form can express it wherever it stands.
-var qualifiers = wordSet(denialWords, `but only or more less fewer than each every per also twice again instead`)
+var qualifiers = stemsOnce(`but only or more less fewer than each every per also twice again instead`)
 
-// denials can turn a request into its opposite.
-const denialWords = `no not never don't doesn't isn't shouldn't won't without except unless nor if`
+// bounds say which way a number limits. A description may use both of a pair, as in "over or under".
+var bounds = stemsOnce(`above below over under before after since until least most up down within outside next last previous past
+	minimum maximum highest lowest top bottom off exclude avoid`)
 
-var denials = wordSet(denialWords)
+// synonyms may stand for each other in any task. A skill that knows one of a row knows them all.
+var synonyms = sync.OnceValue(func() (rows []map[string]bool) {
+	for _, row := range []string{"price cost charge fee quote", "hire rent rental"} {
+		rows = append(rows, wording.Stems(row))
+	}
+	return rows
+})
+
+var (
+	starts = stemsOnce(`from start origin source departure`)
+	ends   = stemsOnce(`to end destination target arrival`)
+)
 
 var unorderedDate = regexp.MustCompile(`\b(0?[1-9]|1[0-2])[/.-](0?[1-9]|1[0-2])[/.-]\d{2,4}\b`)
 
-func overlap(a, b map[string]bool) bool {
-	for word := range a {
-		if b[word] {
+func stemsOnce(words string) func() map[string]bool {
+	return sync.OnceValue(func() map[string]bool { return wording.Stems(words) })
+}
+
+// isPlain goes by the word as written, since "US" and "IT" are names.
+func isPlain(word string) bool {
+	return plainWords()[wording.Stem(word)] && (len(word) == 1 || word != strings.ToUpper(word))
+}
+
+func isDenial(stem string) bool { return denials()[stem] || strings.HasSuffix(stem, "n't") }
+
+func isQualifier(stem string) bool { return isDenial(stem) || qualifiers()[stem] }
+
+// facesAway reports whether a value follows "from" and fills a field for an end, or the reverse.
+func facesAway(x field, before string) bool {
+	name := wording.Stems(x.spoken())
+	isStart, isEnd := some(name, func(word string) bool { return starts()[word] }), some(name, func(word string) bool { return ends()[word] })
+	return isStart != isEnd && (before == "from" && isEnd || before == "to" && isStart)
+}
+
+// akin reports whether one of the stems is the same word or derives from it, as "German" and "Germany" do.
+func akin(stem string, stems map[string]bool) bool {
+	const enough = 5
+	return stems[stem] || some(stems, func(other string) bool {
+		shared := 0
+		for shared < min(len(stem), len(other)) && stem[shared] == other[shared] {
+			shared++
+		}
+		return shared >= enough && shared >= min(len(stem), len(other))-2
+	})
+}
+
+func some(set map[string]bool, test func(string) bool) bool {
+	for word := range set {
+		if test(word) {
 			return true
 		}
 	}
 	return false
 }
 
-func wordSet(texts ...string) map[string]bool {
-	set := map[string]bool{}
-	for _, text := range texts {
-		for _, word := range wordPattern.FindAllString(text, -1) {
-			set[stem(word)] = true
-		}
-	}
-	return set
+func all(set map[string]bool, test func(string) bool) bool {
+	return !some(set, func(word string) bool { return !test(word) })
 }
 
-func stem(word string) string {
-	word = strings.ReplaceAll(strings.ToLower(word), "’", "'")
-	if len(word) > 3 {
-		return strings.TrimSuffix(word, "s")
-	}
-	return word
+func union(into, other map[string]bool) map[string]bool {
+	maps.Copy(into, other)
+	return into
 }
 
-// vocabulary holds the words of the skill's name and description, and those of its examples that
-// frame the request. The examples' values are left out: in another task they would be unread data.
-func (f *Form) vocabulary() map[string]bool {
-	known := wordSet(f.Skill.Name, f.Skill.Description)
-	for _, x := range f.fields {
-		maps.Copy(known, wordSet(x.Name, x.Description))
-	}
-	for _, example := range f.Skill.Examples {
-		given, _ := jsonobj.Parse(example.Args)
-		framing := wordSet(example.Task)
-		for _, m := range given {
-			for word := range wordSet(string(m.Value)) {
-				delete(framing, word)
-			}
-		}
-		maps.Copy(known, framing)
-	}
-	maps.DeleteFunc(known, func(word string, _ bool) bool { return qualifiers[word] })
-	return known
-}
-
-// unitsOf returns the words that may follow a number of this field: those of its name and
-// description, and those that follow its value in an example. The empty word stands for no unit,
-// which will do unless every example has one.
-func (f *Form) unitsOf(x field) map[string]bool {
-	units, shown := wordSet(x.Name, x.Description), false
-	for _, example := range f.Skill.Examples {
-		given, _ := jsonobj.Parse(example.Args)
-		value, ok := jsonobj.Number(given.Get(x.Name))
-		for _, n := range numword.Find(example.Task) {
-			if ok && n.Value.Cmp(value) == 0 {
-				units[unitAt(example.Task, n)], shown = true, true
-			}
-		}
-	}
-	units[""] = units[""] || !shown
-	return units
-}
-
-// cuesFor returns the words that speak for a label: its own, and those found only in examples that have it.
-func (f *Form) cuesFor(x field, label json.RawMessage) map[string]bool {
-	cues, others := map[string]bool{}, wordSet(f.Skill.Name, f.Skill.Description)
-	for _, example := range f.Skill.Examples {
-		given, _ := jsonobj.Parse(example.Args)
-		if jsonobj.Equal(given.Get(x.Name), label) {
-			maps.Copy(cues, wordSet(example.Task))
-		} else {
-			maps.Copy(others, wordSet(example.Task))
-		}
-	}
-	contrasted := slices.ContainsFunc(f.Skill.Examples, func(e skills.Example) bool {
-		given, _ := jsonobj.Parse(e.Args)
-		return !jsonobj.Equal(given.Get(x.Name), label)
-	})
-	maps.DeleteFunc(cues, func(word string, _ bool) bool { return !contrasted || others[word] || plainWords[word] })
-	if string(label) == "true" {
-		label = jsonobj.Encode(x.Name)
-	}
-	maps.Copy(cues, wordSet(string(label)))
-	return cues
-}
+func isLetters(word string) bool { return strings.IndexFunc(word, unicode.IsLetter) == 0 }
 
 // wordBefore returns the last word of text that is no article or "of", as "width" in "a width of".
 func wordBefore(text string) string {
 	const enough = 64
-	for _, word := range slices.Backward(wordPattern.FindAllString(text[max(0, len(text)-enough):], -1)) {
-		if word = stem(word); !slices.Contains([]string{"a", "an", "the", "of", "is", "="}, word) {
+	text = text[max(0, len(text)-enough):]
+	for _, span := range slices.Backward(wording.Spans(text)) {
+		if strings.ContainsAny(text[span[1]:], ",;0123456789") { // it belongs to what came before
+			break
+		}
+		if word := wording.Stem(text[span[0]:span[1]]); !slices.Contains([]string{"a", "an", "the", "of", "is", "="}, word) {
 			return word
 		}
 	}
 	return ""
 }
 
-var (
-	operatorBefore = regexp.MustCompile(`\d\s*(?:[-–:]|\.\.+)\s*$`)
-	operatorAfter  = regexp.MustCompile(`^(?:!|\s*(?:[-–:]|\.\.+)\s*\d)`)
-)
-
-// touchesOperator reports whether a number is part of a range, a time or a sum, as in 1-10.
-func touchesOperator(task string, n numword.Number) bool {
-	return operatorBefore.MatchString(task[max(0, n.Start-8):n.Start]) || operatorAfter.MatchString(task[n.End:])
-}
-
-// unitAt returns the currency sign before a number or the word after it, unless that is a plain word.
-func unitAt(task string, n numword.Number) string {
-	if sign, _ := utf8.DecodeLastRuneInString(strings.TrimRight(task[:n.Start], " ")); unicode.Is(unicode.Sc, sign) {
-		return string(sign)
-	}
-	after := strings.TrimLeft(task[n.End:], " -\u00a0")
-	if mark, _ := utf8.DecodeRuneInString(task[n.End:]); strings.ContainsRune(`'"′″’”`, mark) {
-		return string(mark)
-	}
-	if rest, ok := strings.CutPrefix(after, "degrees "); ok { // the unit is the word after it
-		after = rest
-	}
-	after = strings.TrimPrefix(after, "°")
-	span := wordPattern.FindStringIndex(after)
-	if span == nil || span[0] > 0 {
-		return ""
-	}
-	// "in" is also inches, so it counts as a unit at the end of a phrase.
-	word, rest := stem(after[:span[1]]), strings.TrimSpace(after[span[1]:])
-	if next, _ := utf8.DecodeRuneInString(rest); plainWords[word] && (word != "in" || unicode.IsLetter(next)) {
-		return ""
-	}
-	return word
-}
-
 // locate finds a phrase in the task as whole words, whatever its case.
 func locate(task, phrase string) (start, end int, ok bool) {
-	pattern, err := regexp.Compile(`(?i)` + regexp.QuoteMeta(phrase))
-	if err != nil || phrase == "" {
-		return 0, 0, false
-	}
-	for _, span := range pattern.FindAllStringIndex(task, -1) {
-		if !insideWord(task, span[0]) && !insideWord(task, span[1]) {
-			return span[0], span[1], true
-		}
+	if places := locateAll(task, phrase); len(places) > 0 {
+		return places[0][0], places[0][1], true
 	}
 	return 0, 0, false
+}
+
+func locateAll(task, phrase string) [][]int {
+	pattern, err := regexp.Compile(`(?i)` + regexp.QuoteMeta(phrase))
+	if err != nil || phrase == "" {
+		return nil
+	}
+	return slices.DeleteFunc(pattern.FindAllStringIndex(task, -1), func(span []int) bool {
+		return insideWord(task, span[0]) || insideWord(task, span[1])
+	})
 }
 
 func insideWord(text string, i int) bool {
