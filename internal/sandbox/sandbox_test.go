@@ -18,6 +18,7 @@ func run(ctx context.Context, source, x string) (sandbox.Result, error) {
 }
 
 func TestExactValues(t *testing.T) {
+	t.Parallel()
 	const data = `{"b":"\"); throw 1 // <é😀> 12345678901234567890","a":[12345678901234567890123,-0.5,null,true],"__proto__":1}`
 	for _, c := range []struct{ source, x, want string }{
 		{"x", data, data},
@@ -38,6 +39,7 @@ func TestExactValues(t *testing.T) {
 }
 
 func TestWhatIsNotExactSaysSo(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ source, x, doubt, caution string }{
 		{"3 ** x % 7", "40", "2^53", ""},
 		{"let f = 1; for (let i = 2; i <= x; i++) f *= i; return String(f).length", "20", "2^53", ""},
@@ -64,6 +66,7 @@ func TestWhatIsNotExactSaysSo(t *testing.T) {
 }
 
 func TestFaults(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		source string
 		kind   sandbox.Kind
