@@ -41,6 +41,10 @@ var worked = []struct{ task, program, value string }{
 	{"Which is the largest palindromic number below 7300?",
 		"let x=n1-1;while(String(x)!==[...String(x)].reverse().join(''))x--;return x", "7227"},
 	{"What is the 30th term of the Fibonacci sequence?", "let a=0n,b=1n;for(let i=0;i<n1;i++)[a,b]=[b,a+b];return a", "832040"},
+	{"How many numbers up to 80 are divisible by 6 and are no divisor of 144?", "let c=0;for(let i=1;i<=n1;i++)if(i%n2===0&&n3%i!==0)c++;return c", "6"},
+	{"What is the next year after 2031 whose digits add up to 20?",
+		"let y=n1+1;while([...String(y)].reduce((s,d)=>s+Number(d),0)!==n2)y++;return y", "2099"},
+	{`How often does the letter "s" occur in the word "assessment"?`, "return s2.split(s1).length-1", "4"},
 	{`Spell "harbour" backwards.`, "return [...s1].reverse().join('')", `"ruobrah"`},
 	{"Count the permutations of 6 symbols that leave none in its place.", "let d=1;for(let i=1;i<=n1;i++)d=i*d+(i%2?-1:1);return d", "265"},
 }
@@ -49,7 +53,7 @@ var worked = []struct{ task, program, value string }{
 func Skill() skills.Skill {
 	s := skills.Skill{
 		Name:        "code",
-		Description: "Puzzles on digits, primes, sequences or letters, solved by a search.",
+		Description: "Counting or searching: digits, primes, divisors, sequences, letters in a word.",
 		Effect:      skills.Read,
 		Schema:      json.RawMessage(formSchema),
 		Execute:     execute,
