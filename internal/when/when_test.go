@@ -54,7 +54,8 @@ func TestDates(t *testing.T) {
 
 		"the day after tomorrow": "2025-06-13", "a fortnight ago": "2025-05-28", "in a year and a half": "2026-12-11",
 		"31 January 2024 plus a month": "2024-02-29", "a year after 29 February 2024": "2025-02-28",
-		"3 weekdays from today": "2025-06-16", "3 business days from today": "2025-06-16?", "in 999999999 years": "error",
+		"a month after 30 April 2025 plus 1 day": "2025-05-31",
+		"3 weekdays from today":                  "2025-06-16", "3 business days from today": "2025-06-16?", "in 999999999 years": "error",
 
 		"next Monday": "2025-06-16", "next Friday": "2025-06-20?", "this Friday": "2025-06-13", "this Monday": "2025-06-09?",
 		"last Thursday": "2025-06-05", "last Monday": "2025-06-02?", "Friday next week": "2025-06-20", "Friday": "2025-06-13?",

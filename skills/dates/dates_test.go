@@ -60,6 +60,8 @@ func TestAssumptionsLeaveAnAnswerUnverified(t *testing.T) {
 		"Convert 03/04/2025 to YYYY-MM-DD":                        `"2025-03-04"`,
 		"What is 10 business days after 3 March 2025?":            `"2025-03-17"`,
 		"How many weeks until Christmas?":                         `28`,
+		"How many hours from 8:00 to 7:30?":                       `23.5`,
+		"What is the date at midnight?":                           `"2025-06-12"`,
 		"Convert 3pm CST to UTC":                                  `"2025-06-11T21:00:00Z"`,
 		"What is 1:30 am on 2 November 2025 in New York in UTC?":  `"2025-11-02T05:30:00Z"`,
 		"How many weekdays between 2 June 2025 and 13 June 2025?": `9`,
@@ -149,6 +151,13 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("%s: %s", args, outcome.Checks[0].Detail)
 		}
 	})
+}
+
+func BenchmarkParseOfAnotherSkillsTask(b *testing.B) {
+	skill, _ := dates.Skill().For(skills.Task{Now: wednesday})
+	for b.Loop() {
+		skill.Parse("Mia packs 6 boxes with 8 jars each, and has 5 jars loose. How many jars does she have?")
+	}
 }
 
 type noModels struct{ skills.Models }

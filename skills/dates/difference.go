@@ -86,7 +86,11 @@ func (j *job) ends() (from, to when.Phrase, err error) {
 		if to, err = j.resolve(j.Until, beside); err == nil && to.Time.Before(from.Time) {
 			beside.Now = from.Time.AddDate(0, 0, 1)
 			to, err = j.resolve(j.Until, beside)
-			j.note(fmt.Sprintf("%q was taken to be on the next day", j.Until))
+			record := j.assume
+			if overnight := from.Time.Hour() >= 12 && to.Time.Hour() < 12 && !to.Zoned; overnight || from.FromNow {
+				record = j.note
+			}
+			record(fmt.Sprintf("%q was taken to be on the next day", j.Until))
 		}
 	case from.Kind == when.TimeOfDay && to.FromNow && j.Lean == when.Past && from.Time.After(to.Time):
 		beside.Now = to.Time.AddDate(0, 0, -1)
@@ -94,6 +98,9 @@ func (j *job) ends() (from, to when.Phrase, err error) {
 	case from.Kind == when.TimeOfDay && to.Kind == when.DateTime && !to.Relative:
 		beside.Now = to.Time
 		from, err = j.resolve(j.When, beside)
+	}
+	if to.Kind == when.TimeOfDay && to.Time.Equal(from.Time) {
+		j.assume("both times were taken to be on the same day")
 	}
 	if to.Zoned && !from.Zoned && !from.FromNow || from.Zoned && !to.Zoned && !to.FromNow {
 		j.assume("only one of the times names its zone")

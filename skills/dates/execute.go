@@ -152,6 +152,9 @@ func (j *job) point() error {
 	if p.Kind == when.Period && ask != askLeap && ask != askYear && ask != askMonth {
 		j.assume(fmt.Sprintf("%q lasts until %s; its first day was taken", p.Text, p.Last.Format(longDate)))
 	}
+	if ask != askTime && hasWord(p.Text, "midnight") {
+		j.assume("midnight was taken to belong to the day that it starts")
+	}
 	switch ask {
 	case askTime:
 		if !hasClock(p) {
@@ -198,6 +201,9 @@ func (j *job) settleAsk(p when.Phrase) string {
 	case j.Ask != "" && j.Ask != askDay:
 		return j.Ask
 	case j.Format != "":
+		if j.Ask == askDay && p.Literal {
+			j.assume(`"what day" was taken to ask for the date in that format`)
+		}
 		return askDate
 	case j.Ask == "" && hasClock(p):
 		return askTime
@@ -229,44 +235,4 @@ func (j *job) leapYear(year int) {
 	} else {
 		j.give(false, "No, %d is not a leap year.", year)
 	}
-}
-
-func (j *job) convert(p when.Phrase) (time.Time, error) {
-	zone, err := j.zone(j.Zone)
-	if err != nil {
-		return time.Time{}, err
-	}
-	if !hasClock(p) {
-		return time.Time{}, skills.Errorf(skills.CodeMissingValue, "%q names no time of day to convert; add one, such as 9 am", p.Text)
-	}
-	t := p.Time.In(zone.Location)
-	j.assume(zone.Assumptions(t)...)
-	if j.source == nil && !p.Zoned && !j.story.Zoned && (!p.FromNow || j.Today != "") {
-		j.assume("the time names no zone, so it was taken as " + describeTime(p.Time))
-	}
-	if p.Kind == when.TimeOfDay || j.story.Kind == when.TimeOfDay {
-		j.note("no date was given, so the zones' offsets are those of " + p.Time.Format(longDate))
-	}
-	if !when.SameInstant(p.Time, t) {
-		j.auditErr = fmt.Errorf("the zones' offsets do not lead to %s", describeTime(t))
-	}
-	return t, nil
-}
-
-func (j *job) zoneDifference(p when.Phrase) error {
-	if j.Zone == "" {
-		return skills.Errorf(skills.CodeMissingValue, "name the zone to compare with")
-	}
-	there, err := j.convert(p)
-	if err != nil {
-		return err
-	}
-	_, from := p.Time.Zone()
-	_, to := there.Zone()
-	hours, side := float64(to-from)/3600, "ahead of"
-	if hours < 0 {
-		hours, side = -hours, "behind"
-	}
-	j.give(hours, "%s is %s %s %s on %s.", j.Zone, counted(hours, unitHours), side, cmp.Or(j.FromZone, "local time"), p.Time.Format(longDate))
-	return nil
 }

@@ -12,12 +12,15 @@ const (
 	maxMessage  = 4000
 )
 
+// A task with none of these words and no phrase is turned away before any pattern is tried.
+const calendarWords = "date day days weekday week month year time"
+
 // A parser holds what phrases are tried against. It only asks whether they parse, and as what.
 type parser struct{ ctx when.Context }
 
 // parse fills the form if it accounts for every word of the task.
 func parse(task string, ctx when.Context) (form, bool) {
-	if len(task) > maxMessage {
+	if len(task) > maxMessage || !hasWord(task, calendarWords) && len(when.Find(task, ctx)) == 0 {
 		return form{}, false
 	}
 	p := parser{ctx}

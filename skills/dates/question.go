@@ -11,7 +11,7 @@ var (
 	request = pattern(`^(?:(?:can|could|would) you |do you know |i (?:need|want|would like) to know |i wonder )?` +
 		`(?:(?:tell|give|show) me |(?:calculate|compute|find(?: out)?|work out|determine|give|get|count) )?`)
 	askNoun = pattern(`^((?:on |in )?(?:what|which) (?:is |was |will be |would be |will |would )?)?(?:the )?(?:current |exact |local |calendar )*` +
-		`(date and time|time and date|day of (?:the )?week|week ?day|day of (?:the )?year|iso week(?: number)?|week number|week of the year|date|day|time|month|year)\b ?(.*)$`)
+		`(date and time|time and date|day of (?:the )?week|week ?day|day of (?:the )?year|iso week(?: number)?|week number|week of the year|week|date|day|time|month|year)\b ?(.*)$`)
 	askOwned   = pattern(`^(what (?:is|was|will be) )?(today|tomorrow|yesterday)'?s date$`)
 	askWhen    = pattern(`^when (is|was|will|does|did) (.+)$`)
 	askPlain   = pattern(`^(?:(?:what|how much) (is|was|will be) |convert |write |format )?(.+?)(?: ?=)?$`)
@@ -25,7 +25,7 @@ var (
 		"date and time": askTime, "time and date": askTime, "time": askTime, "date": askDate, "day": askDay,
 		"day of the week": askWeekday, "day of week": askWeekday, "weekday": askWeekday, "week day": askWeekday,
 		"day of the year": askDayOfYear, "day of year": askDayOfYear, "month": askMonth, "year": askYear,
-		"iso week": askWeek, "iso week number": askWeek, "week number": askWeek, "week of the year": askWeek,
+		"week": askWeek, "iso week": askWeek, "iso week number": askWeek, "week number": askWeek, "week of the year": askWeek,
 	}
 
 	// Links join the asked noun to its phrase: "what date *will it be* in a week", "what day *does* it *fall on*".
@@ -92,7 +92,7 @@ func (p parser) subject(text, verbs string, f form) (form, bool) {
 }
 
 // innerLink matches the verb in "does Christmas *fall* in 2030" and "in Tokyo *is it* now".
-var innerLink = pattern(`(?:^| )(?:fall on|fall|land on|is it|will it be)(?: |$)`)
+var innerLink = pattern(`(?:^| )(?:fall on|fall|land on|is it|will it be)(?: |$)|^is `)
 
 // fixedQuestion reads the questions that have a shape of their own.
 func (p parser) fixedQuestion(text string, f form) (form, bool) {
