@@ -1,6 +1,7 @@
 package skillcheck
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -51,32 +52,52 @@ type scale struct {
 	same     float64 // from here, it is at risk whatever else its skill has
 }
 
-// findLookalikes warns once of each skill that the router may take for this one, or this one for.
+// mostLookalikes keeps the report short when many skills are copies of one.
+const mostLookalikes = 3
+
+// A lookalike is another skill, with the two texts that put it nearest.
+type lookalike struct {
+	skill        string
+	ours, theirs text
+	likeness     float64
+}
+
+// findLookalikes warns of the skills that the router may take for this one, or this one for.
 func (k *checkup) findLookalikes(ctx context.Context) {
 	if k.scale == nil {
 		k.scale = k.newScale(ctx)
 	}
-	own := textsOf(k.Skill)
+	var found []lookalike
 	for _, other := range k.Skills.All() {
-		var best float64
-		var ours, theirs text
-		others := textsOf(other)
-		for _, a := range own {
-			for _, b := range others {
-				likeness := k.scale.likeness(a.words, b.words)
-				if likeness <= best || !k.scale.confuses(likeness, a, own) && !k.scale.confuses(likeness, b, others) {
-					continue
-				}
-				if _, offered := k.rival(other, a.words); offered {
-					best, ours, theirs = likeness, a, b
-				}
-			}
-		}
-		if best > 0 {
-			k.find(Warning, k.lineOf(ours.example), "the router may confuse %s with %s: %q is like its %q (%.0f%% by %s): "+
-				"reword one, or make them one skill with a field that chooses", k.Name, other.Name, ours.words, theirs.words, 100*best, k.scale.by)
+		if l := k.compareWith(other); l.likeness > 0 {
+			found = append(found, l)
 		}
 	}
+	slices.SortStableFunc(found, func(a, b lookalike) int { return cmp.Compare(b.likeness, a.likeness) })
+	for _, l := range found[:min(len(found), mostLookalikes)] {
+		k.find(Warning, k.lineOf(l.ours.example), "the router may confuse %s with %s: %q is like its %q (%.0f%% by %s): "+
+			"reword one, or make them one skill with a field that chooses", k.Name, l.skill, l.ours.words, l.theirs.words, 100*l.likeness, k.scale.by)
+	}
+	if len(found) > mostLookalikes {
+		k.find(Note, 0, "only the %d closest of its %d lookalikes are named", mostLookalikes, len(found))
+	}
+}
+
+// compareWith gives a likeness of zero if the two skills can be told apart.
+func (k *checkup) compareWith(other skills.Skill) (nearest lookalike) {
+	own, others := textsOf(k.Skill), textsOf(other)
+	for _, a := range own {
+		for _, b := range others {
+			likeness := k.scale.likeness(a.words, b.words)
+			if likeness <= nearest.likeness || !k.scale.confuses(likeness, a, own) && !k.scale.confuses(likeness, b, others) {
+				continue
+			}
+			if _, offered := k.rival(other, a.words); offered {
+				nearest = lookalike{other.Name, a, b, likeness}
+			}
+		}
+	}
+	return nearest
 }
 
 // confuses reports whether a text with this likeness to another skill may be drawn away from its own.
