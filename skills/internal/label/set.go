@@ -54,15 +54,15 @@ func Of(field string, node json.RawMessage, instruction string) (Set, bool) {
 		return Set{}, false
 	}
 	s.Labels = labels
-	return s.Prepared(), true
+	return s.prepared(), true
 }
 
-// Prepared returns the set with its labels named, explained and marked as catch-alls where they are.
-func (s Set) Prepared() Set {
+// prepared returns the set with its labels named, explained and marked as catch-alls where they are.
+func (s Set) prepared() Set {
 	values, names := map[string]bool{}, map[string]bool{}
 	var labels []Label
 	for _, l := range s.Labels {
-		if values[string(l.Value)] {
+		if values[string(l.Value)] || s.Many && isNull(l) {
 			continue
 		}
 		for names[l.Name] || l.Name == "" {
