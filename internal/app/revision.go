@@ -19,7 +19,7 @@ type revisionGuard struct {
 	began   *shelf
 	refresh func() *shelf
 
-	resumed bool             // an earlier run has proposed the call
+	resumed bool             // the call at hand was proposed by an earlier run
 	asked   harness.Approval // as the outside saw it
 }
 
@@ -58,6 +58,7 @@ func (g *revisionGuard) Entries(ctx context.Context) ([]json.RawMessage, error) 
 }
 
 func (g *revisionGuard) Append(ctx context.Context, entry json.RawMessage) error {
+	g.resumed = false // any approval from here on is for a new call
 	return g.outside.Journal.Append(ctx, entry)
 }
 
