@@ -185,9 +185,39 @@ func (r *run) tryNextBest(ctx context.Context, first choice, refuted proposal) (
 		return first, refuted, nil
 	}
 	next.model = by
-	read.Gaps = append(read.Gaps, fmt.Sprintf("%s was the second choice, after %s", name, first.skill.Name))
+	read.Gaps = append(read.Gaps, secondChoice(next, first))
 	r.setRoute(name, next.by)
 	return next, read, nil
+}
+
+// routeAnew gives a task that its first skill could not take one more chance, among the skills
+// that only read. It returns no choice unless the new skill reads the task soundly.
+func (r *run) routeAnew(ctx context.Context, first choice, among []skills.Skill) (choice, proposal, error) {
+	rest := slices.DeleteFunc(slices.Clone(among), func(s skills.Skill) bool {
+		passedOver := r.intended[first.skill.Name] && !r.intended[s.Name]
+		return s.Name == first.skill.Name || s.Effect != skills.Read || passedOver
+	})
+	next, err := r.route(ctx, rest)
+	var read proposal
+	if err == nil && !next.none() {
+		r.escalate(first.skill.Name, reasonNextSkill, "trying "+next.skill.Name)
+		read, err = r.read(ctx, next.skill)
+	}
+	if r.fatal(ctx, err) {
+		return choice{}, proposal{}, err
+	}
+	if err != nil || next.none() || anyFailed(read.Checks) {
+		r.setRoute("", first.by)
+		return choice{}, proposal{}, nil
+	}
+	if !r.intended[next.skill.Name] {
+		read.Gaps = append(read.Gaps, secondChoice(next, first))
+	}
+	return next, read, nil
+}
+
+func secondChoice(next, first choice) string {
+	return fmt.Sprintf("%s was the second choice, after %s", next.skill.Name, first.skill.Name)
 }
 
 // coverRoute gets a second reading of the choice of skill, if nothing else keeps the answer from

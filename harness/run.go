@@ -111,17 +111,18 @@ func (r *run) solve(ctx context.Context) error {
 	if choice.none() {
 		return r.answerAlone(ctx)
 	}
-	return r.solveWith(ctx, choice)
+	return r.solveWith(ctx, choice, among)
 }
 
 // solveWith reads the task as the chosen skill, and turns elsewhere if the task does not fill it.
-func (r *run) solveWith(ctx context.Context, choice choice) error {
+func (r *run) solveWith(ctx context.Context, choice choice, among []skills.Skill) error {
 	read, err := r.read(ctx, choice.skill)
 	handedBack := errors.Is(err, skills.ErrNotForSkill) && choice.by != byCaller
 	if handedBack || err != nil && failure(err).Code == skills.CodeMissingValue && r.doubts(ctx, choice) {
 		r.notice("%s was considered, but %v", choice.skill.Name, err)
-		r.setRoute("", choice.by)
-		return r.answerAlone(ctx)
+		if choice, read, err = r.routeAnew(ctx, choice, among); err == nil && choice.none() {
+			return r.answerAlone(ctx)
+		}
 	}
 	if err != nil {
 		return err

@@ -109,3 +109,27 @@ func TestNoModelChoosesWhereNothingIsLikeTheTask(t *testing.T) {
 		}
 	}
 }
+
+func TestATaskThatIsHandedBackIsRoutedOnceMore(t *testing.T) {
+	fussy := gauges()[0]
+	fussy.Description = parcel
+	fussy.Reading.Read = func(context.Context, skills.Models) (skills.Proposal, error) {
+		return skills.Proposal{}, skills.ErrNotForSkill
+	}
+	for effect, value := range map[skills.Effect]string{skills.Read: "17", skills.RevertibleWrite: ""} {
+		s := callers("shipping", parcelForm)
+		s.Skills[0].Effect = effect
+		s.Skills, s.Embed = append(s.Skills, fussy), embedApart("40 cm")
+		skilltest.Want(t, s.Start(t).Ask(harness.Task{Input: parcel}), harness.Unverified, value)
+	}
+}
+
+func TestDocumentsThatOnlyASkillCanReadAreAccepted(t *testing.T) {
+	r := calling(t, "", "")
+	for data, accepted := range map[string]bool{"PK\x03\x04\x00\xff": true, "%PDF-1.7\x00\xff": true, "caf\xe9;3": true, "\x89PNG\x00\xff": false} {
+		err := r.Validate(harness.Task{Input: "Sum it", Documents: []harness.Document{{Name: "a", Data: []byte(data)}}})
+		if (err == nil) != accepted {
+			t.Errorf("%q: %v", data, err)
+		}
+	}
+}

@@ -37,7 +37,7 @@ func (h *Harness) Validate(t Task) error {
 		}
 	}
 	for _, document := range t.Documents {
-		if _, err := document.text(); err != nil && !document.isPacked() {
+		if _, err := document.text(); err != nil && !document.isForSkills() {
 			return err
 		}
 	}
@@ -89,9 +89,17 @@ func (t Task) deadline() (time.Duration, error) {
 	return d, nil
 }
 
-// isPacked reports whether the data is a PDF, or an archive such as a workbook, which a skill may read.
-func (d Document) isPacked() bool {
-	return d.Text == "" && (bytes.HasPrefix(d.Data, []byte("PK\x03\x04")) || bytes.HasPrefix(d.Data, []byte("%PDF-")))
+// isForSkills reports whether the data is of a kind that no model can be shown but a skill may read:
+// a PDF, an archive such as a workbook, or text as a Windows spreadsheet saves it.
+func (d Document) isForSkills() bool {
+	if d.Text != "" {
+		return false
+	}
+	if bytes.HasPrefix(d.Data, []byte("PK\x03\x04")) || bytes.HasPrefix(d.Data, []byte("%PDF-")) {
+		return true
+	}
+	_, ok := textfile.DecodeWindows(d.Data)
+	return ok
 }
 
 func (d Document) text() (string, error) {

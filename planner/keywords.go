@@ -10,8 +10,13 @@ import (
 	"tandem/skills"
 )
 
-// Shared words are a poorer guide than embeddings, so more skills are kept.
-const keywordListLength = 8
+const (
+	// Shared words are a poorer guide than embeddings, so more skills are kept.
+	keywordListLength = 8
+
+	// Skills' texts are so short that even "my" and "is" look rare in them.
+	shortWord = 3
+)
 
 // keywords holds the weight of each word in each skill, by the skill's name.
 type keywords map[string]map[string]float64
@@ -34,6 +39,9 @@ func newKeywords(all []skills.Skill) keywords {
 	for _, counts := range k {
 		for word, count := range counts {
 			rarity := math.Log(1 + (float64(len(all))-skillsWith[word]+0.5)/(skillsWith[word]+0.5))
+			if len(word) <= shortWord {
+				rarity /= 3
+			}
 			counts[word] = rarity * count / (count + 1)
 		}
 	}
