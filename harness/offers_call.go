@@ -37,6 +37,9 @@ func (r *run) solveWithOffers(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if rivals := r.shortlist.Within(offerMargin); len(rivals) > 1 {
+		read.Gaps = append(read.Gaps, rivals[0].Skill+" and "+rivals[1].Skill+" are about equally like the task")
+	}
 	if err := r.coverRoute(ctx, chosen.choice, &read); err != nil {
 		return err
 	}

@@ -75,6 +75,9 @@ func TestCallsThatBothModelsGetWrongAreNotVerified(t *testing.T) {
 		"half a name":           {crossing + " Ferry Port", ferryForm()},
 		"more than the name":    {crossing + " tonight", ferryForm("Tiree", "Tiree tonight")},
 		"a denial":              {"Do not book a ferry from Oban to Tiree", ferryForm()},
+		"a question about it":   {"How do I book a ferry from Oban to Tiree?", ferryForm()},
+		"the skill's own word":  {"Book a ferry to Tiree", ferryForm("Oban", "Book")},
+		"named the other way":   {"Book a ferry, destination port Oban, origin port Tiree", ferryForm()},
 		"another action":        {"Cancel the ferry from Oban to Tiree", ferryForm()},
 		"a flag overlooked":     {crossing + " with cabins", ferryForm()},
 		"a flag described":      {crossing + " to sleep on board", ferryForm(`"cabin":null`, `"cabin":false`)},
@@ -98,6 +101,8 @@ func TestShapesOfArguments(t *testing.T) {
 		verdict                  harness.Verdict
 	}{
 		{`{"type":"array","items":{"type":"integer"}}`, "Log 4 and 9 and 4", `[4,9,4,4]`, `[4,9,4]`, harness.Verified},
+		{`{"type":"array","items":{"type":"integer"}}`, "Log [100,200]", `[100,200]`, `[100,200]`, harness.Verified},
+		{`{"type":"array","items":{"type":"integer"}}`, "Log 100,200", `[100200]`, `[100200]`, harness.Unverified},
 		{`{"type":"array","items":{"type":"string"}}`, "Log Ada and Bo", `["Ada","Cy","Bo"]`, `["Ada","Bo"]`, harness.Verified},
 		{`{"type":"array","items":{"enum":["rain","snow","hail"]}}`, "Log snow and hail", `["snow","rain","snow","hail"]`, `["snow","hail"]`, harness.Verified},
 		{`{"type":"array","items":{"enum":["rain","snow","hail"]}}`, "Log snow and hail", `["snow"]`, `["snow"]`, harness.Unverified},

@@ -36,13 +36,18 @@ var callShots = []workers.Shot{
 // Args leaves out what the task does not state, and Ground doubts whatever may need rewording.
 func NewCall(skill skills.Skill, whole *schema.Schema, task string) (*Form, error) {
 	f := newForm(skill, whole, task)
-	f.call = true
+	f.call, f.numbers = true, numbersIn(bracketed.ReplaceAllStringFunc(task, withoutCommas))
 	if missing := f.lacksNumbers(); len(missing) > 0 {
 		return nil, f.AskFor(missing)
 	}
 	f.asked = askedMembers(f.fields, f.numbers)
 	return f, nil
 }
+
+// bracketed matches a list as a program writes it, in which 100,200 is two numbers.
+var bracketed = regexp.MustCompile(`\[[-\d.,]+\]`)
+
+func withoutCommas(list string) string { return strings.ReplaceAll(list, ",", " ") }
 
 func (f *Form) callQuestion() workers.Form {
 	lines := []string{"Tool " + f.Skill.Name + ": " + f.Skill.Description}

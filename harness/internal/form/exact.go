@@ -17,6 +17,9 @@ var (
 		`notation|syntax|full name|(?:city|name),? (?:and|&) (?:the )?\w+|city, \w+)\b|(?:e\.g|example|such as|like)\b.*\w(?:, [A-Z]{2}\b|[/_]\w)`)
 	asksForScale = regexp.MustCompile(`(?i)\b(?:thousands?|millions?|billions?|cents|decimal|fraction|index|zero-based|0-based|negative|timestamp)\b`)
 
+	// asksAbout matches a question about an action, which is no request for it.
+	asksAbout = regexp.MustCompile(`(?i)(?:^\s*|[.?!,]\s+)(?:should|how (?:to|do|does|can|could|would|should)|(?:do|does|would|will) (?:I|we|it|that|this))\b`)
+
 	code     = regexp.MustCompile(`^[A-Z]{2,5}$`)
 	digitRun = regexp.MustCompile(`\d+`)
 )
@@ -27,6 +30,8 @@ func (t *text) doubtSpelling(x field, start, end int) string {
 	switch {
 	case x.format != "" || asksForForm.MatchString(about) || asksForCode.MatchString(about) && !code.MatchString(copied):
 		return "the field may want it in another form"
+	case t.echoes(x, copied):
+		return "those are the skill's own words"
 	case !isQuoted(t.task, start, end) && !isName(copied):
 		return "it is neither a name nor quoted, so its exact words are a guess"
 	}
@@ -55,6 +60,29 @@ func isName(text string) bool {
 func isCapitalised(word string) bool {
 	first, _ := utf8.DecodeRuneInString(word)
 	return unicode.IsUpper(first)
+}
+
+// namesAnother returns the field that the few words before a value name, if they do not name its
+// own: final_value in "a final value of 30".
+func (t *text) namesAnother(x field, start int) (name string) {
+	const near, enough = 3, 64
+	before := t.task[max(0, start-enough):start]
+	before = before[strings.LastIndexAny(before, ",;.0123456789")+1:]
+	spans := wording.Spans(before)
+	if len(spans) == 0 {
+		return ""
+	}
+	words, own := wording.Stems(before[spans[max(0, len(spans)-near)][0]:]), wording.Stems(x.spoken())
+	for _, other := range t.fields {
+		theirs := wording.Stems(other.spoken())
+		names := func(these, those map[string]bool) bool {
+			return some(these, func(word string) bool { return words[word] && !those[word] && !particles()[word] })
+		}
+		if len(other.inner()) == 0 && names(theirs, own) && !names(own, theirs) {
+			return other.Name
+		}
+	}
+	return ""
 }
 
 // findSplitNames doubts a value that is part of a longer name, as "New York" is of "New York City".

@@ -17,6 +17,7 @@ type field struct {
 	format   string
 	labels   []json.RawMessage
 	nullable bool
+	inList   bool
 	fallback json.RawMessage // its default
 	item     *field          // of an array, under the array's name
 	members  []field         // of an object
@@ -112,6 +113,16 @@ func (x field) inner() []field {
 		return []field{*x.item}
 	}
 	return x.members
+}
+
+// anyItem returns the field for an item of the array, also where the schema says nothing of them.
+func (x field) anyItem() field {
+	item := field{Field: x.Field}
+	if x.item != nil {
+		item = *x.item
+	}
+	item.inList = true
+	return item
 }
 
 // member returns the field for a key of the object, which is the object's own if the key is not declared.

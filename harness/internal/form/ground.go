@@ -41,6 +41,9 @@ func (f *Form) groundInText(args json.RawMessage) *text {
 		t.findAbsence(x)
 	}
 	t.findSplitNames()
+	if (f.call || f.Skill.Effect != skills.Read) && asksAbout.MatchString(f.task) {
+		t.gap("the task may ask about %s and not for it", f.Skill.Name)
+	}
 	for _, span := range plainPhrases.FindAllStringIndex(f.task, -1) {
 		t.use(span[0], span[1])
 	}
@@ -86,12 +89,8 @@ func (t *text) find(x field, value json.RawMessage) {
 	case len(items) > 0 && x.item != nil && x.item.isLabel():
 		t.findLabels(*x.item, items...)
 	case len(items) > 0:
-		item := field{Field: x.Field}
-		if x.item != nil {
-			item = *x.item
-		}
 		for _, value := range items {
-			t.find(item, value)
+			t.find(x.anyItem(), value)
 		}
 	default:
 		t.gap("%s in %s cannot be held against the task", value, x.Name)
@@ -147,7 +146,7 @@ func (t *text) findNumber(x field, value json.RawMessage) {
 		t.gap("the task gives %s with no unit, and it was taken as %s", value, x.Name)
 	case !fits(n):
 		t.gap("the task gives %s with %q, which is not known as the unit of %s", value, t.task[unit.start:unit.end], x.Name)
-	case n.Ambiguous || touchesOperator(t.task, n):
+	case n.Ambiguous || touchesOperator(t.task, n) || x.inList && strings.Contains(t.task[n.Start:n.End], ","):
 		t.gap("%q has two readings, and was taken as %s", t.task[n.Start:n.End], value)
 	case t.call && (n.Percent || asksForScale.MatchString(x.spoken()+" "+x.Description)):
 		t.gap("%s may want the task's %q on another scale than %s", x.Name, t.task[n.Start:n.End], value)
@@ -232,6 +231,8 @@ func (t *text) confirm(x field, start, end int) {
 	switch {
 	case i >= 0 && t.fields[i].Name != x.Name && len(t.fields[i].inner()) == 0:
 		t.gap("%q was read as %s, though it follows %q", t.task[start:end], x.Name, t.fields[i].Name)
+	case t.call && t.namesAnother(x, start) != "":
+		t.gap("%q was read as %s, though the words before it speak of %s", t.task[start:end], x.Name, t.namesAnother(x, start))
 	case facesAway(x, before):
 		t.gap("%q was read as %s, though it follows %q", t.task[start:end], x.Name, before)
 	}

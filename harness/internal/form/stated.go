@@ -7,6 +7,7 @@ import (
 
 	"tandem/internal/jsonobj"
 	"tandem/internal/numword"
+	"tandem/internal/schema"
 	"tandem/internal/wording"
 )
 
@@ -90,8 +91,7 @@ func (s sieve) keepObject(x field, value json.RawMessage) json.RawMessage {
 	fields := x.members
 	if given, _ := jsonobj.Parse(value); len(fields) == 0 { // a map: the model chose the keys
 		for _, m := range given {
-			fields = append(fields, field{})
-			fields[len(fields)-1].Name = m.Key
+			fields = append(fields, field{Field: schema.Field{Name: m.Key}})
 		}
 	}
 	kept := s.members(fields, value)
@@ -103,10 +103,7 @@ func (s sieve) keepObject(x field, value json.RawMessage) json.RawMessage {
 }
 
 func (s sieve) keepItems(x field, items []json.RawMessage) json.RawMessage {
-	item := field{Field: x.Field}
-	if x.item != nil {
-		item = *x.item
-	}
+	item := x.anyItem()
 	item.Required = false // no one item is, so each must have a place of its own in the task
 	var kept []json.RawMessage
 	for _, value := range items {
@@ -144,10 +141,9 @@ func (s sieve) keepText(x field, copied string) json.RawMessage {
 }
 
 // echoes reports whether a value only repeats what the skill is called, as "flight" would for an airline.
-func (s sieve) echoes(x field, copied string) bool {
-	words := wording.Stems(copied)
-	name := wording.Stems(x.spoken())
-	return len(words) > 0 && all(words, func(word string) bool { return s.own[word] || name[word] || plainWords()[word] })
+func (f *Form) echoes(x field, copied string) bool {
+	words, own := wording.Stems(copied), wording.Stems(wording.Spoken(f.Skill.Name), f.Skill.Description, x.spoken())
+	return len(words) > 0 && all(words, func(word string) bool { return own[word] || plainWords()[word] })
 }
 
 // rewords reports whether a value that the task does not spell out is still made from it: a date in
