@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 
+	"tandem/internal/document"
 	"tandem/planner"
 	"tandem/pool"
 	"tandem/skills"
@@ -14,12 +15,18 @@ func (r *run) answerAlone(ctx context.Context) error {
 	for _, turn := range r.task.History {
 		question.History = append(question.History, pool.Message{Role: turn.Role, Content: turn.Content})
 	}
-	for _, document := range r.task.Documents {
-		text, err := document.text()
+	for _, file := range r.task.Documents {
+		read, err := document.Read(ctx, file.Name, file.bytes())
 		if err != nil {
-			return err
+			return invalid("documents", "%v", err)
 		}
-		question.Documents = append(question.Documents, planner.Document{Name: document.Name, Text: text})
+		for _, text := range read.Notices {
+			r.notice("%s", text)
+		}
+		for _, part := range read.Unread {
+			r.notice("a part of %s was not read: %s", file.Name, part)
+		}
+		question.Documents = append(question.Documents, planner.Document{Name: file.Name, Text: read.Text})
 	}
 	tier := r.decider()
 	r.result.Route.By = string(tier)

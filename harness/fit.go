@@ -1,7 +1,9 @@
 package harness
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 
@@ -30,7 +32,8 @@ func (r *run) fitSchema(outcome *skills.Outcome) error {
 	}
 	value, field, ok := fit(wanted, outcome.Value)
 	if !ok {
-		return skills.Errorf(CodeSchemaMismatch, "the answer %s does not fit the task's schema: %v; widen the schema", outcome.Value, wanted.Validate(outcome.Value))
+		why := cmp.Or(wanted.Validate(outcome.Value), errors.New("it has none of the schema's fields"))
+		return skills.Errorf(CodeSchemaMismatch, "the answer %s does not fit the task's schema: %v; widen the schema", outcome.Value, why)
 	}
 	outcome.Value = value
 	if field != "" && !slices.Contains(answerFields, strings.ToLower(field)) {
@@ -45,14 +48,19 @@ func fit(wanted *schema.Schema, value json.RawMessage) (fitted json.RawMessage, 
 		return nil, "", false
 	}
 	fields := wanted.Fields()
+	// A schema with fields wants an object with some of them, even if it omits to say so.
+	members, isObject := jsonobj.Parse(value)
+	shares := slices.ContainsFunc(fields, func(f schema.Field) bool { return members.Get(f.Name) != nil })
+	if isObject && (shares || len(members) == 0) && wanted.Validate(value) == nil {
+		return value, "", true
+	}
 	for _, form := range []json.RawMessage{value, jsonobj.Encode(asText(value))} {
 		if len(fields) == 1 {
 			if wrapped := (jsonobj.Object{{Key: fields[0].Name, Value: form}}).JSON(); wanted.Validate(wrapped) == nil {
 				return wrapped, fields[0].Name, true
 			}
 		}
-		// A schema with fields wants an object, even if it omits to say so.
-		if _, isObject := jsonobj.Parse(form); (isObject || len(fields) == 0) && wanted.Validate(form) == nil {
+		if len(fields) == 0 && wanted.Validate(form) == nil {
 			return form, "", true
 		}
 	}
