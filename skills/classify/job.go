@@ -40,9 +40,10 @@ func newJob(task skills.Task) *job {
 	if err != nil {
 		return j
 	}
-	field := schema.Field{Schema: task.Schema}
+	var field schema.Field
 	switch fields := compiled.Fields(); len(fields) {
 	case 0:
+		field.Schema = compiled.Inlined()
 	case 1:
 		field, j.inObject = fields[0], true
 	default:

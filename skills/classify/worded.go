@@ -26,7 +26,7 @@ var (
 		pattern(`(?i)\b(?:one (?:or more )?of(?: these| the following)?(?: \w+)?|labels?|categories|classes|options|choices|tags|intents|topics)\s*:\s*|\b(?:labels|categories|options) are\s+`),
 		pattern(`(?i)\b(?:one (?:or more )?of|either|between|among|(?:choose|pick|select) from)\s+`),
 		pattern(`(?i)\b(?:as|into|under|to|about|with|for)\b:?\s+`),
-		pattern(`(?i)^\W*(?:is|was|are)\s+(?:the \w+ of )?(?:this|these|it|that|the following)?\s*(?:(?:\w+ )?(?:message|text|e-?mail|mail|review|ticket|comment|post|tweet|sentence|headline|article|document|feedback|request|note|letter|one)s?\s+)?`),
+		pattern(`(?i)\b(?:whether|if) (?:\S+ ){1,4}?is\s+|^\W*(?:is|was|are)\s+(?:the \w+ of )?(?:this|these|it|that|the following)?\s*(?:(?:\w+ )?(?:message|text|e-?mail|mail|review|ticket|comment|post|tweet|sentence|headline|article|document|feedback|request|note|letter|one)s?\s+)?`),
 		pattern(`[(\[]\s*`),
 		pattern(`[,:?]\s+`),
 	}
@@ -37,6 +37,9 @@ var (
 	bulletItem = pattern(`(?m)^[ \t]*(?:[-*•]|\d+[.)])[ \t]+(.+?)[ \t]*(?::.*|\(.*| [-–—] .*)?\r?$`)
 	several    = pattern(`(?i)\b(?:all (?:\w+ )?that (?:apply|fit)|one or more|any number of)\b`)
 
+	// asksToChoose tells a choice among labels from a list of things to find.
+	asksToChoose = pattern(`(?i)\bor\b|\b(?:classif\w+|categor\w+|labels?|tags?|sort|triage|route|one of|choose|pick|options|sentiment|intent)\b`)
+
 	// notALabel matches words that show a list to be a clause, or to have run on into one.
 	notALabel = pattern(`(?i)\b(?:this|these|following|it|is|are|which|whether|if|based|please|then|classify|answer|explain|why|because|depending|according)\b`)
 )
@@ -45,7 +48,7 @@ var (
 func (j *job) takeWordedLabels() {
 	j.parts = material.Split(j.task)
 	names := listedLabels(j.parts.Instruction)
-	if names == nil {
+	if names == nil || !asksToChoose().MatchString(j.parts.Instruction) {
 		return
 	}
 	// The labels may show that the task takes more than reading, as "prime or composite" does.

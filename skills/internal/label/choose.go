@@ -115,7 +115,7 @@ func (p *poll) agree(model vote) {
 	p.settle(model.chosen, embedder, model.by)
 	switch f := p.view.firmness; {
 	case f == guessing && p.view.doubt != "":
-	case f == guessing, f == leaning && !model.assured(convinced):
+	case f == guessing, f == leaning && (!model.assured(convinced) || p.namesRival(model.chosen)):
 		p.doubt("%s is a close call: both readers chose %s, but not firmly", p.set.what(), p.set.say(model.chosen))
 	}
 }
@@ -161,6 +161,13 @@ func (p *poll) secondModel(ctx context.Context, first vote, once bool) {
 	default:
 		p.readers = append(p.readers, second.by)
 	}
+}
+
+// namesRival reports whether the text holds the name of a label that was passed over.
+func (p *poll) namesRival(chosen []int) bool {
+	return slices.ContainsFunc(p.offered, func(i int) bool {
+		return !p.set.Labels[i].CatchAll && !slices.Contains(chosen, i) && p.namedInText(i)
+	})
 }
 
 func (p *poll) namedInText(label int) bool {

@@ -115,7 +115,7 @@ func (s Set) look(ctx context.Context, models skills.Models, text string) (view,
 		v.firmness = min(v.firmness, leaning)
 	}
 	if !s.topical() && !taught {
-		v.firmness = silent
+		v.firmness, v.doubt = silent, "the labels are too many to show to a model, and not of a kind that the embedder can shortlist"
 	}
 	return v, err
 }
@@ -129,7 +129,7 @@ func (s Set) lookForOne(ctx context.Context, models skills.Models, text string) 
 	mean := make([]float64, len(s.Labels))
 	for p, row := range scores {
 		for l, score := range row {
-			mean[l] += score * float64(len(parts[p])) / float64(len(text))
+			mean[l] += score * float64(len(parts[p])) / float64(max(len(text), 1))
 		}
 	}
 	v := view{ranking: s.ranked(mean), quotes: nearest(parts, scores), firmness: guessing}

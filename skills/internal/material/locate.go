@@ -18,7 +18,8 @@ var (
 	// opensList matches the words before a colon that brings in labels or fields, not the material.
 	opensList = pattern(`(?i)\b(?:one of(?: these| the following)?|as|into|between|among|either|labels?|categories|classes|options|choices|tags|fields|intents|` +
 		`topics|rules|instructions?|task|definitions|guidelines|(?:choose|pick|select) (?:one|from))\W*$`)
-	listLike = pattern(`^\W*[\w /&'"-]{1,40}(?:,|\||/| or | and |\(|=| - )`)
+	aboutThis = pattern(`(?i)\bis this (?:about|from|for)\b`)
+	listLike  = pattern(`^\W*[\w /&'"-]{1,40}(?:,|\||/| or | and |\(|=| - )`)
 )
 
 // locate finds the material in an input that also holds an instruction.
@@ -55,9 +56,15 @@ func (w wanted) instructs(sentence string) bool {
 	if strings.HasSuffix(sentence, ":") {
 		return asks && (about || pointsAtText().MatchString(sentence) || strings.Contains(sentence, " or ")) || about && strings.Contains(sentence, " or ")
 	}
-	return asks && (about || strings.Contains(sentence, " or ")) && pointsAtText().MatchString(sentence) ||
-		asks && (hasAspect().MatchString(sentence) || hasGrouping().MatchString(sentence)) && !isQuestion(sentence) ||
-		isQuestion(sentence) && mentioned(w.fields, sentence) > 0 && hasAspect().MatchString(sentence)
+	switch {
+	case !asks:
+		return false
+	case pointsAtText().MatchString(sentence):
+		return about || strings.Contains(sentence, " or ") || aboutThis().MatchString(sentence)
+	case isQuestion(sentence):
+		return mentioned(w.fields, sentence) > 0 && hasAspect().MatchString(sentence)
+	}
+	return hasAspect().MatchString(sentence) || hasGrouping().MatchString(sentence) || len(w.fields) > 0 && mentioned(w.fields, sentence) >= min(2, len(w.fields))
 }
 
 // opensWithInstruction looks at the first sentence, as far as its first colon.
