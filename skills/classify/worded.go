@@ -46,6 +46,11 @@ var (
 
 // takeWordedLabels reads the labels that a task with no schema lists in its instruction.
 func (j *job) takeWordedLabels() {
+	// Most tasks are for other skills, which shows at a glance.
+	input := j.task.Input
+	if !asksToChoose().MatchString(input[:min(len(input), mostWording)]) && !asksToChoose().MatchString(input[max(0, len(input)-mostWording):]) {
+		return
+	}
 	j.parts = material.Split(j.task)
 	names := listedLabels(j.parts.Instruction)
 	if names == nil || !asksToChoose().MatchString(j.parts.Instruction) {

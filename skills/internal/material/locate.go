@@ -11,7 +11,7 @@ var (
 
 	// colon leaves out those of times and links.
 	colon   = pattern(`:(?:\*\*)?(?:\s+|$)|\pL:["“\pL]|：`)
-	heading = pattern(`^[#*\s]*(\pL[\pL\d' -]{0,30}?)(?:\*\*)?\s*[:：](?:\*\*)?\s*|^#+ +(\pL[\pL ]{0,30})\s*\n`)
+	heading = pattern(`^(?:[#*\s]*(\pL[\pL\d' -]{0,30}?)(?:\*\*)?\s*[:：](?:\*\*)?\s*|#+ +(\pL[\pL ]{0,30})\s*\n)`)
 	bullet  = pattern(`^(?:[-*•]|\d+[.)])\s`)
 	defines = pattern(`^\W*([\w /-]{1,40}?)\W*(?::|=| - | – | — |\(| means | is for | if | when )`)
 
@@ -98,6 +98,9 @@ func (w wanted) continues(sentence string) bool {
 }
 
 func (w wanted) fenced(text string) Span {
+	if !strings.Contains(text, "```") && !strings.Contains(text, `"""`) && !strings.Contains(text, "'''") && !strings.Contains(text, "</") {
+		return Span{} // much quicker than the pattern
+	}
 	at := fence().FindStringIndex(text)
 	if at == nil {
 		return Span{}
@@ -119,7 +122,7 @@ func (w wanted) afterInstruction(text string) Span {
 		return Span{}
 	}
 	start, inList := -1, false
-	parts := sentences(head(text))
+	parts := openingSentences(text)
 	for i, s := range parts {
 		sentence, rest := s.Of(text), text[s.Start:]
 		newLine := i > 0 && strings.Contains(text[parts[i-1].End:s.Start], "\n")
@@ -227,7 +230,7 @@ func (w wanted) afterSentences(text string) Span {
 	if !w.opensWithInstruction(text) {
 		return Span{}
 	}
-	for i, s := range sentences(head(text)) {
+	for i, s := range openingSentences(text) {
 		if i > 0 && !w.continues(s.Of(text)) {
 			return Span{s.Start, len(text)}
 		}

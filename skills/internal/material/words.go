@@ -71,7 +71,15 @@ var (
 )
 
 // headBytes bounds how much of a task is searched for its instruction.
-const headBytes = 16 << 10
+const headBytes = 8 << 10
+
+// mostSentences bounds an instruction's sentences and lines.
+const mostSentences = 200
+
+func openingSentences(text string) []Span {
+	all := sentences(head(text))
+	return all[:min(len(all), mostSentences)]
+}
 
 func head(text string) string { return text[:min(len(text), headBytes)] }
 
