@@ -220,17 +220,14 @@ func (c *Column) hasWholeNumbers() bool {
 
 func (c *Column) dayFirst(own, all vote, locale string) bool {
 	dayFirst, sure := true, true
-	region, confidence := language.Make(locale).Region()
 	switch {
 	case own.usual+own.other > 0:
 		dayFirst, sure = own.other > own.usual, own.usual == 0 || own.other == 0
 	case (all.usual > 0) != (all.other > 0):
 		dayFirst = all.other > 0
 	case strings.Count(own.open, ".") == 2:
-	case locale != "" && (confidence == language.Exact || region.String() != "US") && region.String() != "CA":
-		dayFirst = region.String() != "US" && region.String() != "PH"
 	default:
-		dayFirst, sure = false, false
+		dayFirst, sure = DayFirst(locale)
 	}
 	if own.open != "" {
 		d, _ := ParseDate(own.open, dayFirst)

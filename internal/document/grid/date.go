@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/text/language"
 )
 
 // A Date is a day or a month as a cell writes it. A part that the cell leaves out is zero.
@@ -58,6 +60,18 @@ func Month(word string) int {
 		}
 	}
 	return 0
+}
+
+// DayFirst reports how a locale reads 03/04/2025, and whether it settles that at all.
+func DayFirst(locale string) (dayFirst, sure bool) {
+	region, confidence := language.Make(locale).Region()
+	switch region.String() {
+	case "US", "PH":
+		return false, locale != "" && confidence == language.Exact
+	case "CA", "ZZ", "CN", "JP", "KR", "TW", "HU":
+		return false, false
+	}
+	return true, true
 }
 
 var clockPart = regexp.MustCompile(`(?i)[T ] ?(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?([ap]m)? ?(Z|UTC|[+-]\d\d:?\d\d)?$`)

@@ -1,0 +1,293 @@
+package wording
+
+import (
+	"slices"
+
+	"tandem/internal/document/grid"
+	"tandem/skills/table/internal/query"
+)
+
+// perGroup is the shape of "by region" at the end of a question.
+const perGroup = "(g[TDRN])?"
+
+// grouped makes queries into breakdowns, if the question asks for one.
+func (r *reader) grouped(queries []query.Query) []query.Query {
+	at := r.find(each)
+	m := r.at(at + 1)
+	if at < 0 || len(queries) == 0 {
+		return queries
+	}
+	per, averages := r.textAt(r.at(at).from) == "per", queries[0].Op == query.Mean || queries[0].Op == query.Median
+	switch {
+	case per && averages && m.is(rowNoun):
+		return queries
+	case m.column() == nil || m.column().isMeasure():
+		r.doubt("it is not clear what %q divides by", r.quote(r.at(at).stretch))
+		return queries
+	case per && averages:
+		r.doubt("%q was read as one figure for each %s", r.quote(stretch{r.at(at).from, m.to}), m.column().Name)
+	}
+	for i := range queries {
+		queries[i].Group, queries[i].Period = m.column().Name, m.part
+	}
+	return queries
+}
+
+// aggregate reads "the total amount", "average salary by team" and "how much is a desk".
+func (r *reader) aggregate() (queries []query.Query) {
+	op := query.Sum
+	switch {
+	case r.has(mean):
+		op = query.Mean
+	case r.has(median):
+		op = query.Median
+	case r.has(total) && !r.has(numberColumn) && r.has(rowNoun, textColumn) && !r.speaksOf(moneyWords):
+		r.doubt("the total was taken to be the number of rows")
+		return []query.Query{{Op: query.Count}}
+	}
+	// In a plain list of sales, "total sales" is the one column of amounts.
+	if at, amounts := r.find(total)+1, r.columnsThat((*column).isAmount); at > 0 && r.at(at).is(rowNoun) && r.textAt(r.at(at).from) == "sales" &&
+		len(amounts) == 1 && !r.has(numberColumn) && !r.speaksOf("status type tax vat discount refund") {
+		r.mentions[at].kind, r.mentions[at].columns = numberColumn, amounts
+	}
+	r.requireShape("[WM]?([smd]R?N|RN[smd]|N[smd]|Ns?|[smd]NR)R?" + perGroup)
+	for _, c := range r.figures(r.find(total, mean, median, howMuch)) {
+		if op == query.Sum {
+			queries = append(queries, r.amountOf(c)...)
+		} else {
+			queries = append(queries, query.Query{Op: op, Column: c.Name})
+		}
+	}
+	return r.grouped(queries)
+}
+
+// amountOf returns the sum of a column, or its one cell where the question asks for no total.
+func (r *reader) amountOf(c *column) []query.Query {
+	sum, cell := query.Query{Op: query.Sum, Column: c.Name}, query.Query{Op: query.Lookup, Column: c.Name}
+	rated := c.named("price rate per each") || c.named("unit") && !c.isQuantity()
+	adds := r.has(total, each) || c.named("total") && !r.has(rowNoun) || r.has(howMany, howMuch) && !rated && c.named(quantityWords+" "+moneyWords) && !c.named("salary stock headcount")
+	switch {
+	case r.has(total) && (rated || c.named("weight volume") || c.named("cost") && !r.speaksOf("price revenue sale")) && !c.named("total") && len(r.columnsThat((*column).isQuantity)) > 0:
+		r.doubt("%s was added up without regard to the quantities", c.Name)
+	case !r.has(each) && (c.Kind != grid.Numbers || r.rowsOf(r.where()) == 1 && !r.has(total)):
+		return []query.Query{cell}
+	case !adds && (rated || !c.isMeasure()):
+		return []query.Query{cell}
+	case !adds:
+		r.doubt("several rows fit, and their %s was added up", c.Name)
+	}
+	return []query.Query{sum}
+}
+
+// count reads "how many orders", "number of different regions" and "how many units".
+func (r *reader) count() []query.Query {
+	r.requireShape("W?C(u?[TRDN]|R?)R?" + perGroup)
+	at := r.find(howMany) + 1
+	different := r.at(at).is(distinct)
+	if different {
+		at++
+	}
+	for r.at(at).is(unknown) && r.at(at+1).column() != nil && len(r.at(at+1).before) == 0 {
+		at++
+	}
+	noun, rows := r.at(at), query.Query{Op: query.Count}
+	c := noun.column()
+	if c != nil && (!allAmong(noun.before, "of the all our") || noun.is(textColumn) && !different && r.hasCounterpart(c)) || c == nil && different {
+		r.doubt("it is not clear what is to be counted")
+	}
+	if r.comparesWithRow() {
+		return []query.Query{rows}
+	}
+	switch {
+	case c == nil:
+		return r.grouped(r.countRows(noun))
+	case noun.is(rowNoun):
+		if different || among(r.stems[noun.to-1], eventWords+" "+entityWords) {
+			return r.grouped([]query.Query{rows})
+		}
+		return r.grouped(r.countRows(noun))
+	case noun.part != "":
+		r.doubt("rows were counted, and not each %s", noun.part)
+		return []query.Query{rows}
+	case noun.is(numberColumn) && !different && c.isMeasure():
+		var queries []query.Query
+		for _, c := range r.meanings(noun) {
+			queries = append(queries, r.amountOf(c)...)
+		}
+		if !c.isQuantity() && (c.named(moneyWords+" payment charge fee expense refund deposit") || c.Unit != "" || !c.isPlural()) {
+			r.doubt("%q may ask for the number of rows", r.quote(stretch{r.at(at - 1).from, noun.to}))
+		}
+		return r.grouped(queries)
+	}
+	values := query.Query{Op: query.Distinct, Column: c.Name}
+	switch {
+	case different, c.isID() && !r.isFixed(c), among(r.stems[noun.to-1], entityWords) && !r.isFixed(c) && !c.named("product"):
+		return r.grouped([]query.Query{values})
+	case c.named("product item") && len(r.filters) > 0:
+		return r.grouped(append([]query.Query{values}, r.countRows(noun)...))
+	case r.isFixed(c):
+		r.doubt("rows were counted, though the question names %s", c.Name)
+		return []query.Query{rows}
+	case len(r.filters) == 0:
+		if c.named("product") {
+			return r.grouped([]query.Query{values})
+		}
+		return r.grouped([]query.Query{values, rows})
+	}
+	return r.grouped([]query.Query{rows, values})
+}
+
+// countRows counts things that no column of repeated values names.
+func (r *reader) countRows(noun mention) []query.Query {
+	queries := []query.Query{{Op: query.Count}}
+	word := ""
+	if noun.is(rowNoun, unknown) {
+		word = r.stems[noun.to-1]
+	}
+	if among(word, "row record entry line") {
+		return queries
+	}
+	// One row that is picked by its name is not counted: "how many desks does Oslo have".
+	if len(r.filters) > 0 && r.filters[0].column == r.labels()[0] && r.rowsOf(r.where()) == 1 && !among(word, eventWords+" time") {
+		var cells []query.Query
+		for _, c := range r.guess(r.columnsThat(func(c *column) bool { return c.isMeasure() || c.named("score") }), "total "+quantityWords) {
+			cells = append(cells, query.Query{Op: query.Lookup, Column: c.Name})
+		}
+		if cells != nil {
+			return cells
+		}
+	}
+	if first := r.columns[0]; noun.column() == nil && first.isID() && !first.unique && among(word, eventWords+" sale") {
+		queries = append(queries, query.Query{Op: query.Distinct, Column: first.Name})
+	}
+	for _, c := range r.tallyColumns(word) {
+		if sum := (query.Query{Op: query.Sum, Column: c.Name}); word == "" {
+			queries = slices.Insert(queries, 0, sum)
+		} else {
+			queries = append(queries, sum)
+		}
+	}
+	if !among(word, eventWords+" sale") && !slices.ContainsFunc(r.columns, func(c *column) bool { return c.key }) {
+		r.doubt("rows were counted, though no column tells them apart")
+	}
+	return queries
+}
+
+// tallyColumns returns the columns that may say how many of a thing one row stands for.
+func (r *reader) tallyColumns(thing string) []*column {
+	return r.columnsThat(func(c *column) bool {
+		return c.Kind == grid.Numbers && (c.named("count frequency n") || !c.unique && allAmong(c.stems, "number")) ||
+			!among(thing, eventWords) && c.isQuantity() && c.named("quantity unit stock headcount piece")
+	})
+}
+
+// comparesWithRow turns "more points than Ann" into a comparison with Ann's figure.
+func (r *reader) comparesWithRow() bool {
+	at := r.find(more, fewer)
+	if at < 0 || !r.has(than) || len(r.filters) == 0 {
+		return false
+	}
+	named := &r.filters[len(r.filters)-1]
+	for _, c := range r.figures(at) {
+		result, err := query.Run(r.table, query.Query{Op: query.Max, Column: c.Name, Where: []query.Filter{named.query()}})
+		if err == nil && c.Kind == grid.Numbers {
+			r.doubt("each row was compared with the %s of %q", c.Name, r.quote(named.stretch))
+			*named = filter{column: c, test: query.Over, values: []string{string(result.Value)}, stretch: named.stretch}
+			if r.at(at).is(fewer) {
+				named.test = query.Under
+			}
+			return true
+		}
+	}
+	return false
+}
+
+func (r *reader) asksDifference() bool {
+	at := r.find(howMany, howMuch)
+	compared := at >= 0 && (r.at(at+1).is(more, fewer) || r.at(at+1).is(numberColumn) && r.at(at+2).is(more, fewer) && !r.at(at+3).is(numberColumn))
+	_, _, ok := r.sides()
+	return ok && (r.has(gap) || compared)
+}
+
+// sides returns the filters of the two things that are compared, each with those that both share.
+func (r *reader) sides() (a, b []query.Filter, ok bool) {
+	for i, f := range r.filters {
+		one, other := f.query(), f.query()
+		j := slices.IndexFunc(r.filters[i+1:], func(g filter) bool { return g.column == f.column }) + i + 1
+		switch {
+		case f.test != query.Is && f.test != query.Contains:
+			continue
+		case j > i:
+			other = r.filters[j].query()
+		case len(f.values) == 2 && f.joiner == and:
+			one.Values, other.Values = f.values[:1], f.values[1:]
+		default:
+			continue
+		}
+		a, b = []query.Filter{one}, []query.Filter{other}
+		for k, g := range r.filters {
+			if k != i && k != j {
+				a, b = append(a, g.query()), append(b, g.query())
+			}
+		}
+		return a, b, true
+	}
+	return nil, nil, false
+}
+
+// difference reads "the difference in price between A and B" and "how many more units did A sell than B".
+func (r *reader) difference() (queries []query.Query) {
+	a, b, _ := r.sides()
+	r.mentions = slices.DeleteFunc(r.mentions, func(m mention) bool { return m.is(between, and) })
+	r.requireShape("W?(i([sm]?N|CR)([sm]?N)?|Ni)|[CM][GF]([sm]?N|R)h")
+	if at := r.find(numberColumn); at >= 0 && r.findFrom(at+1, numberColumn) >= 0 || len(a) > 1 || r.has(than) && len(r.filters) != 2 {
+		r.doubt("the two sides were taken to differ only in %s", a[0].Column)
+	}
+	q := query.Query{Op: query.Distance, Measure: query.Sum, Where: a, Versus: b}
+	if r.has(more, fewer) {
+		if q.Op = query.Difference; r.has(fewer) {
+			q.Where, q.Versus = b, a
+		}
+	}
+	if r.has(mean) {
+		q.Measure = query.Mean
+	}
+	single := r.rowsOf(a) == 1 && r.rowsOf(b) == 1
+	if noun := r.find(rowNoun, textColumn); !r.has(numberColumn) && (!single || noun >= 0 && r.at(noun).column() == nil) {
+		if q.Measure = query.Count; noun < 0 || !r.at(noun).is(rowNoun) || len(r.countRows(r.at(noun))) > 1 {
+			r.doubt("rows were counted on both sides")
+		}
+		return []query.Query{q}
+	}
+	if !r.has(numberColumn) && r.has(rowNoun) {
+		r.doubt("the question names no figure to compare")
+	}
+	for _, c := range r.figures(0) {
+		if !single && !r.has(total, mean) && (!c.named(quantityWords+" amount revenue sale profit total") || c.named("price")) {
+			r.doubt("several rows fit, and their %s was added up", c.Name)
+		}
+		q.Column = c.Name
+		queries = append(queries, q)
+	}
+	return queries
+}
+
+// share reads "what percentage of orders are late" and "North's share of revenue".
+func (r *reader) share() []query.Query {
+	r.requireShape("W?%(R|s?N)")
+	where := r.where()
+	q := query.Query{Op: query.Share, Measure: query.Count, Where: where}
+	if len(where) > 1 {
+		q.Versus = where[:len(where)-1]
+		r.doubt("the share was taken of the rows that meet all conditions but the last")
+	}
+	if at := r.find(numberColumn); at >= 0 {
+		c := r.at(at).column()
+		if q.Measure, q.Column = query.Sum, c.Name; !r.at(at-1).is(total) && !slices.Contains(r.at(at).before, "of") || c.Unit == "%" || !c.named(moneyWords+" "+quantityWords) {
+			r.doubt("a share of all the %s was worked out", c.Name)
+		}
+	} else if at := r.find(rowNoun); at >= 0 && len(r.countRows(r.at(at))) > 1 {
+		r.doubt("the share is of the rows, whatever their quantities")
+	}
+	return []query.Query{q}
+}

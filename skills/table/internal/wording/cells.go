@@ -1,0 +1,98 @@
+package wording
+
+import (
+	"slices"
+	"strings"
+
+	"tandem/internal/document/grid"
+)
+
+const (
+	maxCellWords = 40 // a longer cell is prose, not a value
+	maxSpellings = 20
+)
+
+// A stretch is some of the question's words, from the first to just past the last.
+type stretch struct{ from, to int }
+
+// A hit is the cells of one column that a stretch names.
+type hit struct {
+	column *column
+	cells  []string
+	plural bool // the question has the plural of the cell
+}
+
+// findCells looks for the question's words in every distinct cell. It returns where they are a
+// whole cell, and where they are part of one.
+func (r *reader) findCells() (whole, partial map[stretch][]hit) {
+	whole, partial = map[stretch][]hit{}, map[stretch][]hit{}
+	places := map[string][]int{}
+	for i, w := range r.words {
+		places[w.text] = append(places[w.text], i)
+		if r.stems[i] != w.text && strings.HasSuffix(w.text, "s") {
+			places[r.stems[i]] = append(places[r.stems[i]], i)
+		}
+	}
+	var words []word
+	for _, c := range r.columns {
+		if c.Kind == grid.Dates || c.Kind == grid.Numbers && len(c.Doubts) == 0 {
+			continue
+		}
+		for code, cell := range c.Values {
+			_, isFigure := c.NumberOf(int32(code))
+			if len(cell) > 10*maxCellWords || isFigure && isDigit(cell[len(cell)-1]) && c.Kind == grid.Numbers {
+				continue
+			}
+			words = appendWords(words[:0], cell)
+			for i, w := range words {
+				for _, from := range places[w.text] {
+					n, plural := r.commonRun(from, words[i:])
+					if n == len(words) {
+						add(whole, stretch{from, from + n}, hit{c, []string{cell}, plural})
+					} else if !plural {
+						add(partial, stretch{from, from + n}, hit{c, []string{cell}, false})
+					}
+				}
+			}
+		}
+	}
+	return whole, partial
+}
+
+// commonRun counts the words that the question and a cell share. The last may be in the plural.
+func (r *reader) commonRun(from int, words []word) (n int, plural bool) {
+	for n < len(words) && from+n < len(r.words) && r.words[from+n].text == words[n].text {
+		n++
+	}
+	if n < len(words) && from+n < len(r.words) && r.stems[from+n] == words[n].text {
+		return n + 1, true
+	}
+	return n, false
+}
+
+func add(hits map[stretch][]hit, at stretch, h hit) {
+	i := slices.IndexFunc(hits[at], func(old hit) bool { return old.column == h.column && old.plural == h.plural })
+	switch {
+	case i < 0:
+		hits[at] = append(hits[at], h)
+	case len(hits[at][i].cells) < maxSpellings &&
+		!slices.ContainsFunc(hits[at][i].cells, func(cell string) bool { return grid.Fold(cell) == grid.Fold(h.cells[0]) }):
+		hits[at][i].cells = append(hits[at][i].cells, h.cells[0])
+	}
+}
+
+// isShortName reports whether a stretch is how people say the one cell that holds it: a firm
+// without its legal form, or a person by one name.
+func (r *reader) isShortName(at stretch, hits []hit) bool {
+	if len(hits) != 1 || len(hits[0].cells) != 1 {
+		return false
+	}
+	words := appendWords(nil, hits[0].cells[0])
+	var rest []string
+	for _, w := range words[at.to-at.from:] {
+		rest = append(rest, w.text)
+	}
+	return words[0].text == r.words[at.from].text && allAmong(rest, "ltd inc corp co llc plc gmbh ag sa limited corporation") ||
+		len(words) == 2 && r.capitalised(at.from) && hits[0].column.named("employee rep salesperson manager assignee agent name") &&
+			r.speaksOf("employee rep salesperson salary assignee agent") && !hits[0].column.named(kindWords+" department region")
+}
