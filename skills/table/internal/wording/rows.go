@@ -30,6 +30,9 @@ func (r *reader) superlative() []query.Query {
 	case r.at(at-1).is(numberColumn) && r.at(at-1).column().isMeasure() && measure < 0:
 		subject, measure = r.asked(0, at-1), at-1 // "who earns the most"
 		r.requireShape("(w|WR)N[HLGF]|WN[GF]")
+	case r.has(when) && subject < 0 && r.at(measure).is(dateColumn):
+		subject = measure // "when was the latest order"
+		r.requireShape("t[HL]DR?")
 	case subject >= 0 || asksWhich && !(r.at(measure).is(numberColumn, dateColumn) && following.is(rowNoun, textColumn)):
 		r.requireShape("(W?[TDNR]R?|[wtW])[HLGF]([sm]?N|D|C?R|Cu?T|u?T)R?")
 	case r.at(measure).is(numberColumn, dateColumn) && following.is(rowNoun, textColumn) && (len(following.before) == 0 || asksWhich):

@@ -23,7 +23,14 @@ func appendWords(words []word, text string) []word {
 		switch {
 		case inWord(r):
 			end = wordEnd(text, i)
-			words = append(words, word{plain(text[i:end]), i, end})
+			w := word{plain(text[i:end]), i, end}
+			for _, suffix := range []string{"'t", "’t"} {
+				if strings.HasPrefix(text[end:], suffix) && among(w.text, "isn aren wasn weren don doesn didn hasn haven hadn") {
+					end += len(suffix)
+					w.text, w.end = "not", end
+				}
+			}
+			words = append(words, w)
 		case unicode.IsSpace(r), strings.ContainsRune("?.,;:\"'()[]`‘’“”_", r), r == '!' && !strings.HasPrefix(text[end:], "="):
 		case strings.ContainsRune("-–/", r) && len(words) > 0 && words[len(words)-1].end == i && startsWord(text[end:]):
 		default:

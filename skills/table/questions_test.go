@@ -1,0 +1,206 @@
+package table_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"tandem/internal/jsonobj"
+	"tandem/skills"
+	"tandem/skills/table"
+)
+
+const orders = `Order ID,Date,Customer,Region,Product,Quantity,Unit Price,Amount,Status
+1001,2024-01-05,Acme Ltd,North,Widget,10,2.50,25.00,Paid
+1002,2024-01-19,Borel,South,Gadget,3,400.00,"1,200.00",Paid
+1003,2024-02-02,Cato,North,Gadget,2,400.00,800.00,Open
+1004,2024-02-14,Acme Ltd,West,Widget,100,2.50,250.00,Cancelled
+1005,2024-03-01,Dunn,North,Sprocket,20,35.00,700.00,Paid
+1006,2024-03-15,Acme Ltd,South,Sprocket,4,35.00,140.00,Open
+1007,2024-03-28,Cato,West,Widget,40,2.50,100.00,Paid
+1008,2024-04-03,Borel,North,Widget,8,2.50,20.00,Paid
+Total,,,,,187,,"3,235.00",
+`
+
+var tables = map[string]string{
+	"orders.csv": orders,
+	"staff.csv": `Staff list
+
+Name;Department;Manager;Salary;Hire Date;City;Remote;Email
+Alice Wong;Engineering;Dan Roe;95.000,00 €;14.03.2019;Berlin;yes;alice@example.org
+Bob Stein;Sales;Eve Marsh;52.000,00 €;01.07.2021;Paris;no;
+Cara Diaz;Engineering;Alice Wong;81.500,00 €;23.01.2022;Berlin;yes;cara@example.org
+Dan Roe;Management;;140.000,00 €;02.02.2015;London;no;dan@example.org
+Eve Marsh;Sales;Dan Roe;74.000,00 €;30.09.2018;Paris;no;eve@example.org
+`,
+	"inventory.csv": `SKU,Product,Category,Price,Stock,Reorder Level,Weight (kg),Discount
+A-1,Desk,Furniture,$250.00,4,5,30,10%
+A-2,Chair,Furniture,$85.50,40,10,7,0%
+B-1,Lamp,Lighting,$19.99,0,8,1.5,25%
+B-2,Bulb,Lighting,$2.49,500,100,0.1,5%
+C-1,Monitor,Electronics,$250.00,12,4,5,15%
+`,
+	"shipments.csv": `Shipment,Origin,Destination,Date,Cost,Currency,Priority
+S1,Rome,Paris,2023-03-02,100,EUR,1
+S2,Paris,Oslo,2024-03-30,900,NOK,3
+S3,Rome,Lyon,2024-03-11,120,EUR,2
+S4,Oslo,Paris,2024-01-09,80,EUR,3
+`,
+	"sales.csv": "Region,Grade,Amount\nNorth,A,5\nnorth ,A+,7\nNorth East,B,1\nSouth,A,\nWest,B,9\n",
+}
+
+// noModels leaves the reading to code.
+type noModels struct{}
+
+func (noModels) Fill(context.Context, skills.Role, skills.Question) (skills.Answer, error) {
+	return skills.Answer{}, errors.New("no model")
+}
+func (noModels) Compare(context.Context, []string, []string) ([][]float64, error) { return nil, nil }
+func (noModels) Readers() []skills.Role                                           { return []skills.Role{skills.Planner} }
+func (noModels) HasVote(context.Context, skills.Role, skills.ReadingKind) bool    { return false }
+
+// readAlone returns code's answer, and whatever would keep a second reader from verifying it.
+func readAlone(ctx context.Context, name, text, question string) (outcome skills.Outcome, gaps []string, err error) {
+	skill, _ := table.Skill().For(skills.Task{
+		Input: question, Fast: true, Now: time.Date(2024, 4, 10, 0, 0, 0, 0, time.UTC),
+		Documents: []skills.Document{{Name: name, Data: []byte(text)}},
+	})
+	p, err := skill.Reading.Read(ctx, noModels{})
+	if err != nil {
+		return outcome, nil, err
+	}
+	outcome, err = skill.Execute(ctx, p.Args)
+	return outcome, append(p.Gaps, outcome.Gaps...), err
+}
+
+func TestPlainQuestionsAreReadInFull(t *testing.T) {
+	for name, questions := range map[string]map[string]string{
+		"orders.csv": {
+			"What is the total amount for region North?":                          `1545`,
+			"Sum of Amount where Region = North and Status = Paid":                `745`,
+			"What is the total amount excluding cancelled orders?":                `2985`,
+			"total amount by region":                                              `{"North":1545,"South":1340,"West":350}`,
+			"Total amount in March 2024":                                          `940`,
+			"What was the total amount last month?":                               `940`,
+			"What is the total amount from January to February?":                  `2275`,
+			"What is the average quantity per order?":                             `23.375`,
+			"What is the median amount?":                                          `195`,
+			"highest amount in North or West":                                     `800`,
+			"How many orders are there?":                                          `8`,
+			"How many orders aren't paid?":                                        `3`,
+			"How many orders are neither paid nor open?":                          `1`,
+			"How many orders over $500?":                                          `3`,
+			"how many orders had a quantity of at least 20":                       `3`,
+			"How many orders were placed before 2024-02-14?":                      `3`,
+			"How many orders in Q1 2024?":                                         `7`,
+			"How many orders from Acme?":                                          `3`,
+			"How many different customers are there?":                             `4`,
+			"What is the status of order 1003?":                                   `"Open"`,
+			"List the customers in the West region":                               `["Acme Ltd","Cato"]`,
+			"Which customer has the most orders?":                                 `"Acme Ltd"`,
+			"Which region has the highest total amount?":                          `"North"`,
+			"Which month had the highest total amount?":                           `"2024-01"`,
+			"Which has the higher total amount, South or West?":                   `"South"`,
+			"What is the most common product?":                                    `"Widget"`,
+			"What is the date of the order with the highest amount?":              `"2024-01-19"`,
+			"When was the first order?":                                           `"2024-01-05"`,
+			"When was the latest order?":                                          `"2024-04-03"`,
+			"What is the amount of the last order before March?":                  `250`,
+			"What is the difference in amount between order 1003 and order 1002?": `400`,
+			"How many more orders does North have than South?":                    `2`,
+			"What percentage of orders are paid?":                                 `62.5`,
+		},
+		"staff.csv": {
+			"Who has the highest salary?":                     `"Dan Roe"`,
+			"Who earns more, Bob Stein or Cara Diaz?":         `"Cara Diaz"`,
+			"Who is the manager of Alice Wong?":               `"Dan Roe"`,
+			"What is Bob Stein's salary?":                     `52000`,
+			"Who was hired first?":                            `"Dan Roe"`,
+			"How many employees were hired after 2020?":       `2`,
+			"How many employees are not remote?":              `3`,
+			"How many employees have no email?":               `1`,
+			"How many people earn over 80k?":                  `3`,
+			"Which department has the lowest average salary?": `"Sales"`,
+		},
+		"inventory.csv": {
+			"What is the cheapest product?":                     `"Bulb"`,
+			"Which product comes after Lamp?":                   `"Bulb"`,
+			"Which product is listed before Lamp?":              `"Chair"`,
+			"How many products weigh more than 5 kg?":           `2`,
+			"How many products have a discount over 10%?":       `2`,
+			"How many products have stock below reorder level?": `2`,
+			"How much more does the Desk cost than the Chair?":  `164.5`,
+		},
+		"shipments.csv": {"How many shipments to Paris?": `2`, "Total cost in EUR": `300`},
+		"sales.csv":     {"total sales for grade A+": `7`},
+	} {
+		for question, want := range questions {
+			got, gaps, err := readAlone(t.Context(), name, tables[name], question)
+			if err != nil || len(gaps) > 0 || !jsonobj.Equal(got.Value, json.RawMessage(want)) || !got.Checks[0].Passed {
+				t.Errorf("%s gives %s, %q, %v; want %s", question, got.Value, gaps, err, want)
+			}
+		}
+	}
+}
+
+func TestMurkyQuestionsSayWhy(t *testing.T) {
+	for name, questions := range map[string]map[string]string{
+		"orders.csv": {
+			"Which region has the highest amount?":             "may also mean",
+			"How many widgets are there?":                      "may also mean",
+			"total amount of unpaid orders":                    `does not account for "unpaid"`,
+			"What is the total amount of my orders?":           `does not account for "my"`,
+			"What is the total unit price?":                    "without regard to the quantities",
+			"Which customers have Widget and Gadget?":          "applied to each row",
+			"How many customers have not paid?":                "applied to each row",
+			"How many regions have a total amount over 1000?":  "applied to each row",
+			"What is the average total amount?":                "not of a form",
+			"What is the average amount per customer?":         "one figure for each",
+			"Which region has the fewest cancelled orders?":    "were not ranked",
+			"How many orders before 02/03/2024?":               "set a locale",
+			"How many orders with amount between 100 and 750?": "both ends",
+			"How many orders are not paid and open?":           "rules out",
+		},
+		"staff.csv": {
+			"Who has the second highest salary?":         "second",
+			"What is the salary of Cara Diaz's manager?": "not of a form",
+			"What is the salary of manager Alice Wong?":  "another column",
+			"Which manager has the highest salary?":      "own",
+			"How many managers are in Berlin?":           "what is to be counted",
+			"Which city has the most employees?":         "2 tie",
+		},
+		"inventory.csv": {
+			"What is the most expensive product?":         "2 tie",
+			"How many products have a discount over 0.1?": "different units",
+			"What is the price of 3 chairs?":              `account for "3"`,
+			"What is the percentage discount of Lamp?":    "a share of all",
+		},
+		"shipments.csv": {
+			"What is the total cost?":                  "differ in Currency",
+			"How many shipments from Lyon?":            "another column",
+			"How many shipments in March?":             "has no year",
+			"Which shipment has the highest priority?": "rank high",
+			"Which shipment was last?":                 "may also mean",
+		},
+		"sales.csv": {"total amount for North": `"North East"`, "total amount": "no figure in Amount"},
+	} {
+		for question, want := range questions {
+			if got, gaps, err := readAlone(t.Context(), name, tables[name], question); !strings.Contains(strings.Join(gaps, "\n"), want) {
+				t.Errorf("%s gives %s, %q, %v; want a gap that says %q", question, got.Value, gaps, err, want)
+			}
+		}
+	}
+}
+
+func FuzzQuestion(f *testing.F) {
+	f.Add("How many more orders over $5 than not between March and 2024 by region?", orders)
+	f.Add("who is the first after - of the most", tables["staff.csv"])
+	f.Fuzz(func(t *testing.T, question, text string) {
+		if got, _, err := readAlone(t.Context(), "orders.csv", text, question); err == nil && (!got.Checks[0].Passed || !json.Valid(got.Value)) {
+			t.Fatalf("got %s, %v", got.Value, got.Checks)
+		}
+	})
+}
