@@ -1,0 +1,169 @@
+package units_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"tandem/harness"
+	"tandem/internal/skilltest"
+	"tandem/skills"
+	"tandem/skills/calculator"
+	"tandem/skills/units"
+)
+
+func start(t *testing.T, locale string, model skilltest.Script) *skilltest.Rig {
+	t.Helper()
+	return skilltest.Setup{
+		Skills: []skills.Skill{calculator.Skill(), units.Skill()}, Worker: model, Planner: model, Config: harness.Config{Locale: locale},
+	}.Start(t)
+}
+
+func TestPlainConversionsAreVerifiedWithNoModel(t *testing.T) {
+	rig := start(t, "", nil)
+	for task, want := range map[string]string{
+		"26.2 miles to km":                                       "42.1648128",
+		"–5 °C to °F":                                            "23",
+		"10 ft. 6 in. to m":                                      "3.2004",
+		"whats 50f in c":                                         "10",
+		"A temperature rise of 10 °C in °F":                      "18",
+		`how many cm is 5'11"`:                                   "180.34",
+		"I'm 5 foot 4, what's that in cm?":                       "162.56",
+		"an hour and a half in seconds":                          "5400",
+		"1 1/2 inches to mm":                                     "38.1",
+		"60 miles an hour in metres per second":                  "26.8224",
+		"2 g·cm⁻³ to kg/m3":                                      "2000",
+		"3 W/m²K to mW/(cm²·K)":                                  "0.3",
+		"500 mW to MW":                                           "0.0000005",
+		"1 GiB in MB":                                            "1073.741824",
+		"How many pints in a gallon?":                            "8",
+		"90 degrees in radians":                                  "1.5707963267949",
+		"120 rpm to Hz":                                          "2",
+		"150 rad to Gy":                                          "1.5",
+		"5 L/100km to km/L":                                      "20",
+		"6 per minute to 1/s":                                    "0.1",
+		"2 u to kg":                                              "3.32107814e-27",
+		"190.5 cm in feet and inches":                            `"6 feet 3 inches"`,
+		"10 miles to km, rounded to 1 decimal place":             "16.1",
+		"If 1 cup = 125 g, how many grams is 3 cups?":            "375",
+		"Using 1 kg = 2.2 lb, convert 154 lb to kg":              "70",
+		"Convert 90 mg/dL to mmol/L (molar mass 180 g/mol)":      "5",
+		"Convert 2 Gy to Sv with a weighting factor of 20":       "40",
+		"Convert 15 mg/kg/day to mg/day for a 20 kg child":       "300",
+		"Convert 2 barg to bara at an ambient pressure of 1 bar": "3",
+		"The parcel weighs 3 kg. What is its weight in grams?":   "3000",
+	} {
+		t.Run(task, func(t *testing.T) { skilltest.Want(t, rig.Ask(harness.Task{Input: task}), harness.Verified, want) })
+	}
+}
+
+func TestAnOpenConventionIsNamedUnlessTheLocaleChooses(t *testing.T) {
+	for _, c := range []struct{ locale, task, want, assumes string }{
+		{"", "2 gallons to litres", "7.570823568", "US measures"},
+		{"en-US", "2 gallons to litres", "7.570823568", ""},
+		{"en-GB", "2 gallons to litres", "9.09218", ""},
+		{"en-AU", "2 tbsp to mL", "40", ""},
+		{"en-GB", "2 tons to kg", "2000", "metric ton"},
+		{"en-US", "2 MB to kB", "2000", "1000 bytes"},
+		{"en-US", "1 year in days", "365", "365 days"},
+		{"", "100 calories to kJ", "418.4", "food calorie"},
+		{"", "1 barg to kPa absolute", "201.325", "standard"},
+		{"", "1,5 km to m", "1500", "read as 1.5"},
+		{"", "3 mw to kW", "3000", "not mW"},
+		{"", "3 N·m to J", "3", "torque"},
+	} {
+		got := start(t, c.locale, nil).Ask(harness.Task{Input: c.task})
+		verdict := harness.Unverified
+		if c.assumes == "" {
+			verdict = harness.Verified
+		}
+		if skilltest.Want(t, got, verdict, c.want); !strings.Contains(got.Reason, c.assumes) {
+			t.Errorf("%s: the reason %q does not name %q", c.task, got.Reason, c.assumes)
+		}
+	}
+}
+
+func TestImpossibleConversionsSayWhy(t *testing.T) {
+	rig := start(t, "", nil)
+	for task, want := range map[string]string{
+		"Convert 5 kg to metres":              "kg (mass) to metres (length)",
+		"2 Gy to Sv":                          "Gy (absorbed dose) to Sv (equivalent dose)",
+		"50 Hz to Bq":                         "differ in kind",
+		"5 kVA to kW":                         "apparent power",
+		"5 mL/L to mg/kg":                     "ratio of volume",
+		"Convert a torque of 50 Nm to joules": "torque and energy",
+		"-300 °C to K":                        "below absolute zero",
+		"0 mpg to L/100km":                    "no reciprocal",
+	} {
+		if got := rig.Ask(harness.Task{Input: task}); got.Error == nil || !strings.Contains(got.Error.Message, want) {
+			t.Errorf("%s: got %v, want an error with %q", task, got.Error, want)
+		}
+	}
+}
+
+func TestMoreThanAConversionIsNotVerifiedThoughBothModelsAgree(t *testing.T) {
+	for task, reading := range map[string]string{
+		"temp - 5 °C to °F":                                              `{"from":"5 °C","to":"°F"}`,
+		"What is half of 10 km in miles?":                                `{"from":"10 km","to":"miles"}`,
+		"Each box weighs 5 kg. What do 3 boxes weigh in pounds?":         `{"from":"5 kg","to":"pounds"}`,
+		"A circle has a radius of 5 m. What is its diameter in feet?":    `{"from":"5 m","to":"feet"}`,
+		"I walked 3 km and 2 km. How many miles is that?":                `{"from":"3 km","to":"miles"}`,
+		"I have 2 kg and Jo matches me. How many grams is that?":         `{"from":"2 kg","to":"grams"}`,
+		"The water warmed 10 °C. What is that in °F?":                    `{"from":"10 °C","to":"°F"}`,
+		"How many grams of protein in 8 oz of chicken?":                  `{"from":"8 oz","to":"grams"}`,
+		"Convert 5 miles to km and email it to Bo":                       `{"from":"5 miles","to":"km"}`,
+		"I swam 3 miles on Monday. Convert 10 km to yards.":              `{"from":"3 miles","to":"yards"}`,
+		"The stone on our farm comes to 6 kg. Convert 2 stone to grams.": `{"from":"2 stone","to":"grams"}`,
+	} {
+		got := start(t, "", skilltest.Says(reading)).Ask(harness.Task{Input: task, Skill: "units"})
+		if got.Verdict == harness.Verified {
+			t.Errorf("%s: verified as %s", task, got.Answer)
+		}
+	}
+}
+
+func TestAModelConfirmsWhichAmountIsMeant(t *testing.T) {
+	rig := start(t, "", skilltest.Says(`{"from":"10 km","to":"m"}`))
+	got := rig.Ask(harness.Task{Input: "I swam 3 miles on Monday. Convert 10 km to m.", Skill: "units"})
+	skilltest.Want(t, got, harness.Verified, "10000")
+	if calls := len(rig.Chats("worker")) + len(rig.Chats("planner")); calls != 1 {
+		t.Errorf("it took %d calls, want 1", calls)
+	}
+}
+
+func TestWordProblemsAreLeftToOtherSkills(t *testing.T) {
+	for _, task := range []string{
+		"A train goes 60 mph for 2 hours. How many miles does it cover?",
+		"How many calories are in 100 g of rice?",
+		"What is 12 times 4?",
+		strings.Repeat("5 km to m ", 20000),
+	} {
+		if _, suits := units.Skill().For(skills.Task{Input: task}); suits != skills.Unsuited {
+			t.Errorf("%.60s is offered to units", task)
+		}
+	}
+}
+
+func FuzzTask(f *testing.F) {
+	for _, example := range units.Skill().Examples {
+		f.Add(example.Task)
+	}
+	f.Add("Convert 0 L/(100 km)^2 × 1/3 Δ°F to ft and in (1 cup = 2e3 g, valence 0)")
+	f.Fuzz(func(t *testing.T, task string) {
+		skill, _ := units.Skill().For(skills.Task{Input: task})
+		args, claimed := skill.Parse(task)
+		if !claimed {
+			return
+		}
+		if outcome, err := skill.Execute(t.Context(), args); err == nil && (!json.Valid(outcome.Value) || !outcome.Checks[0].Passed) {
+			t.Errorf("%q gives %s, %v", task, outcome.Value, outcome.Checks)
+		}
+	})
+}
+
+func BenchmarkParse(b *testing.B) {
+	skill := units.Skill()
+	for b.Loop() {
+		skill.For(skills.Task{Input: "The parcel weighs 3 kg. How many pounds is that?"})
+	}
+}
