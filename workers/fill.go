@@ -73,6 +73,10 @@ func Fill(ctx context.Context, model Model, f Form) (Filled, error) {
 	}
 	for attempt := 1; ; attempt++ {
 		got, err := model(ctx, req)
+		if req.Logprobs && errors.Is(err, pool.ErrBadRequest) { // some servers refuse them, or fail to encode them
+			req.Logprobs = false
+			got, err = model(ctx, req)
+		}
 		if errors.Is(err, pool.ErrBadOutput) {
 			// Decoding is greedy, so the same prompt would break down in the same way.
 			return Filled{}, fmt.Errorf("%w: %w", ErrNoForm, err)

@@ -81,3 +81,16 @@ func TestEmbedNormalisesAndCounts(t *testing.T) {
 		t.Errorf("two vectors for one text gave %v", err)
 	}
 }
+
+func TestAChoiceDoesWithoutOddsThatAreRefused(t *testing.T) {
+	model := func(_ context.Context, req pool.Request) (pool.Reply, error) {
+		if req.Logprobs {
+			return pool.Reply{}, pool.ErrBadRequest
+		}
+		return pool.Reply{Content: `{"size":"big"}`, Finish: "stop"}, nil
+	}
+	picked, err := workers.ChooseWithOdds(t.Context(), model, workers.Choice{Field: "size", Options: []workers.Option{{Label: "big"}}})
+	if err != nil || picked.Label != "big" || picked.Odds != 0 {
+		t.Errorf("%+v, %v", picked, err)
+	}
+}
