@@ -2,6 +2,7 @@ package harness
 
 import (
 	"context"
+	"slices"
 
 	"tandem/internal/document"
 	"tandem/planner"
@@ -15,18 +16,15 @@ func (r *run) answerAlone(ctx context.Context) error {
 	for _, turn := range r.task.History {
 		question.History = append(question.History, pool.Message{Role: turn.Role, Content: turn.Content})
 	}
-	for _, file := range r.task.Documents {
-		read, err := document.Read(ctx, file.Name, file.bytes())
+	for _, given := range r.task.Documents {
+		read, err := document.Read(ctx, given.Name, given.bytes())
 		if err != nil {
 			return invalid("documents", "%v", err)
 		}
-		for _, text := range read.Notices {
+		for _, text := range slices.Concat(read.Notices, read.Unread) {
 			r.notice("%s", text)
 		}
-		for _, part := range read.Unread {
-			r.notice("a part of %s was not read: %s", file.Name, part)
-		}
-		question.Documents = append(question.Documents, planner.Document{Name: file.Name, Text: read.Text})
+		question.Documents = append(question.Documents, planner.Document{Name: read.Name, Text: read.Text})
 	}
 	tier := r.decider()
 	r.result.Route.By = string(tier)

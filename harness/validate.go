@@ -1,14 +1,13 @@
 package harness
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
+	"tandem/internal/document"
 	"tandem/internal/schema"
-	"tandem/internal/textfile"
 	"tandem/skills"
 )
 
@@ -36,8 +35,8 @@ func (h *Harness) Validate(t Task) error {
 			return invalid("schema", "%v", err)
 		}
 	}
-	for _, document := range t.Documents {
-		if _, err := document.text(); err != nil && !document.isForSkills() {
+	for _, d := range t.Documents {
+		if err := d.validate(); err != nil {
 			return err
 		}
 	}
@@ -89,29 +88,15 @@ func (t Task) deadline() (time.Duration, error) {
 	return d, nil
 }
 
-// isForSkills reports whether the data is of a kind that no model can be shown but a skill may read:
-// a PDF, an archive such as a workbook, or text as a Windows spreadsheet saves it.
-func (d Document) isForSkills() bool {
-	if d.Text != "" {
-		return false
-	}
-	if bytes.HasPrefix(d.Data, []byte("PK\x03\x04")) || bytes.HasPrefix(d.Data, []byte("%PDF-")) {
-		return true
-	}
-	_, ok := textfile.DecodeWindows(d.Data)
-	return ok
-}
-
-func (d Document) text() (string, error) {
+func (d Document) validate() error {
 	if len(d.Data) == 0 {
-		return d.Text, nil
+		return nil
 	}
 	if d.Text != "" {
-		return "", invalid("documents", "%q has both text and data; give one", d.Name)
+		return invalid("documents", "%q has both text and data; give one", d.Name)
 	}
-	text, ok := textfile.Decode(d.Data)
-	if !ok {
-		return "", invalid("documents", "%q is not text; save it as UTF-8 plain text", d.Name)
+	if err := document.Check(d.Name, d.Data); err != nil {
+		return invalid("documents", "%v", err)
 	}
-	return text, nil
+	return nil
 }

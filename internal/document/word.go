@@ -1,0 +1,133 @@
+package document
+
+import (
+	"archive/zip"
+	"bytes"
+	"context"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// maxWordXML bounds the unpacked markup, which is some ten times its text.
+const maxWordXML = 256 << 20
+
+var (
+	wordBody     = regexp.MustCompile(`^word/document\d*\.xml$`)
+	wordMargins  = regexp.MustCompile(`^word/(?:header\d*|footer\d*|footnotes|endnotes)\.xml$`)
+	headingStyle = regexp.MustCompile(`(?i)^heading\s*([1-6])$`)
+)
+
+func isWord(data []byte) bool {
+	return bytes.HasPrefix(data, []byte("PK\x03\x04")) && bytes.Contains(data, []byte("word/document"))
+}
+
+// readWord reads the body, and after it the headers, footers and notes. Tracked changes count as accepted.
+func readWord(ctx context.Context, data []byte, d *Document) error {
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return damagedWord(err)
+	}
+	var files []*zip.File
+	var size uint64
+	for _, file := range archive.File {
+		switch {
+		case wordBody.MatchString(file.Name):
+			files = slices.Insert(files, 0, file)
+		case wordMargins.MatchString(file.Name):
+			files = append(files, file)
+		case file.Name == "word/comments.xml":
+			d.assume("has comments, which were left out")
+			continue
+		default:
+			continue
+		}
+		// The zip reader fails a file that is longer than it says.
+		if size += min(file.UncompressedSize64, maxWordXML+1); size > maxWordXML {
+			return fmt.Errorf("unpacks to more than %d MiB; split it", maxWordXML>>20)
+		}
+	}
+	if len(files) == 0 || !wordBody.MatchString(files[0].Name) {
+		return damagedWord(errors.New("it has no body"))
+	}
+	var f flow
+	for _, file := range files {
+		f.separate("\n\n")
+		if err := layOutWord(ctx, &f, file, d); err != nil {
+			return err
+		}
+	}
+	d.Text = f.String()
+	return nil
+}
+
+func damagedWord(cause error) error {
+	return fmt.Errorf("is a damaged Word file (%w); open it and save it again", cause)
+}
+
+func layOutWord(ctx context.Context, f *flow, file *zip.File, d *Document) error {
+	source, err := file.Open()
+	if err != nil {
+		return damagedWord(err)
+	}
+	defer source.Close()
+	decoder := xml.NewDecoder(source)
+	for ctx.Err() == nil {
+		token, err := decoder.Token()
+		switch t := token.(type) {
+		case xml.StartElement:
+			err = openWordElement(f, decoder, t, d)
+		case xml.EndElement:
+			if t.Name.Local == "tr" {
+				f.closeRow()
+			} else if t.Name.Local == "p" {
+				f.lead = ""
+				f.separate("\n")
+			}
+		}
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return damagedWord(err)
+		case len(f.out) > maxText:
+			return errTooMuchText
+		}
+	}
+	return ctx.Err()
+}
+
+func openWordElement(f *flow, decoder *xml.Decoder, e xml.StartElement, d *Document) error {
+	switch e.Name.Local {
+	case "t":
+		var text string
+		err := decoder.DecodeElement(&text, &e)
+		f.write(text)
+		return err
+	case "del", "moveFrom", "Fallback", "tabs": // a Fallback repeats what stands before it
+		return decoder.Skip()
+	case "tab":
+		f.write("\t")
+	case "br", "cr":
+		f.separate("\n")
+	case "noBreakHyphen":
+		f.write("-")
+	case "tr":
+		f.openRow()
+	case "tc":
+		f.openCell()
+	case "pic", "chart", "object":
+		d.skip("a picture or chart")
+	case "pStyle":
+		for _, a := range e.Attr {
+			if level := headingStyle.FindStringSubmatch(a.Value); level != nil {
+				f.lead = strings.Repeat("#", int(level[1][0]-'0')) + " "
+			}
+		}
+	}
+	return nil
+}
