@@ -34,6 +34,7 @@ type Task struct {
 	Skills    []Offer         `json:"skills,omitempty" doc:"Route among these only. The call is returned, not run."`
 	World     string          `json:"world,omitempty" doc:"A simulated place to work in: office."`
 	Root      string          `json:"root,omitempty" doc:"A folder to work in."`
+	Shell     bool            `json:"shell,omitempty" doc:"Offer a shell in the root folder. Its commands need approval."`
 	Session   string          `json:"session,omitempty" doc:"A conversation to continue."`
 	History   []Turn          `json:"history,omitempty" doc:"The conversation before this task, oldest first."`
 	Meta      json.RawMessage `json:"meta,omitempty" doc:"Anything. It is returned untouched."`

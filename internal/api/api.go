@@ -14,6 +14,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"tandem/harness"
 	"tandem/internal/queue"
 	"tandem/pool"
 	"tandem/skills"
@@ -27,6 +28,10 @@ type Config struct {
 	Endpoints  func() pool.Stats
 	Version    string
 	Logger     *slog.Logger // default: discard
+
+	// Admit may refuse a task for who sends it, or amend it. It is given the request's context. Default: none is refused.
+	Admit       func(context.Context, *harness.Task) error
+	ResetOffice func() (Office, error) // optional
 }
 
 type server struct {
@@ -34,9 +39,12 @@ type server struct {
 	api huma.API
 }
 
-// Register adds /v1/tasks, /v1/jobs, /v1/skills, /v1/endpoints and /openapi.json to mux.
+// Register adds /v1/tasks, the other routes of the task API and /openapi.json to mux.
 func Register(mux *http.ServeMux, c Config) {
 	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
+	if c.Admit == nil {
+		c.Admit = func(context.Context, *harness.Task) error { return nil }
+	}
 	config := huma.DefaultConfig("tandem", cmp.Or(c.Version, "dev"))
 	config.Info.Description = "Tasks for small local models: submit them, wait for them, and read their results."
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath = "", "", "" // its docs page loads scripts from elsewhere
@@ -51,6 +59,7 @@ func Register(mux *http.ServeMux, c Config) {
 	s := &server{Config: c, api: humago.New(mux, config)}
 	s.taskRoutes()
 	s.eventRoute()
+	s.agentRoutes()
 	route(s, get("/v1/skills", "list-skills", "List the skills"), s.listSkills)
 	route(s, get("/v1/endpoints", "list-endpoints", "Show the endpoints and their health"), s.listEndpoints)
 
@@ -72,6 +81,10 @@ func get(path, id, summary string, errors ...int) huma.Operation {
 
 func post(path, id, summary string, errors ...int) huma.Operation {
 	return huma.Operation{Method: http.MethodPost, Path: path, OperationID: id, Summary: summary, Errors: errors}
+}
+
+func remove(path, id, summary string, errors ...int) huma.Operation {
+	return huma.Operation{Method: http.MethodDelete, Path: path, OperationID: id, Summary: summary, Errors: errors}
 }
 
 // route registers a handler, whose errors become problems.

@@ -154,7 +154,7 @@ func TestNoKeyIsDropped(t *testing.T) {
 	s := start(t)
 	s.submit("", `{"input":"1+1","meta":{"input":1},"Input":"2+2"}`, 422, "input: it is given twice")
 	s.submit("", `{"input":"1+1","skills":[{"name":"a","description":"b","schema":{},"run":1}]}`, 422, "skills[0].run")
-	s.submit("", `{"input":"1+1","session":"s"}`, 422, "session: it is not supported yet")
+	s.submit("", `{"input":"1+1","session":"s","history":[{"role":"user","content":"a"}]}`, 422, "session: a session keeps its own history")
 }
 
 func TestEvents(t *testing.T) {

@@ -39,7 +39,7 @@ func (s *server) schemaOf(t reflect.Type) *huma.Schema {
 }
 
 // decode reads a JSON body of at most limit bytes, checked against its documented schema.
-func (s *server) decode(body rawBody, limit int64, into any, unsupported map[string]string) error {
+func (s *server) decode(body rawBody, limit int64, into any) error {
 	data, err := body.read(limit)
 	if err != nil {
 		return err
@@ -53,9 +53,6 @@ func (s *server) decode(body rawBody, limit int64, into any, unsupported map[str
 	}
 	values := map[string]any{}
 	for name, raw := range fields {
-		if remedy, ok := unsupported[name]; ok {
-			return refuse(http.StatusUnprocessableEntity, "body."+name, "it is not supported yet; "+remedy)
-		}
 		if !utf8.Valid(raw) {
 			return refuse(http.StatusUnprocessableEntity, "body."+name, "it is not UTF-8; send text as UTF-8, and anything else as a document's base64 data")
 		}

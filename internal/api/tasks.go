@@ -16,11 +16,6 @@ import (
 
 const maxDecision = 4 << 10 // bytes
 
-// unsupported holds the keys of a task that are reserved, with what to do instead.
-var unsupported = map[string]string{
-	"session": "send the conversation so far as history",
-}
-
 func (s *server) taskRoutes() {
 	const (
 		notFound  = http.StatusNotFound
@@ -98,7 +93,10 @@ func (s *server) submit(ctx context.Context, in *submitRequest) (*submitReply, e
 		return nil, err
 	}
 	var task harness.Task
-	if err := s.decode(in.body, MaxBody, &task, unsupported); err != nil {
+	if err := s.decode(in.body, MaxBody, &task); err != nil {
+		return nil, err
+	}
+	if err := s.Admit(ctx, &task); err != nil {
 		return nil, err
 	}
 	state, err := s.Queue.Submit(ctx, task, queue.SubmitOptions{Key: in.Key, FailFast: in.FailFast, Unattended: in.Unattended, Wait: patience})
@@ -160,8 +158,13 @@ func (r *decideRequest) Resolve(ctx huma.Context) []error { return r.body.Resolv
 func (s *server) decide(approve bool) func(context.Context, *decideRequest) (*reply[queue.State], error) {
 	return func(ctx context.Context, in *decideRequest) (*reply[queue.State], error) {
 		var decision Decision
-		if err := s.decode(in.body, maxDecision, &decision, nil); err != nil {
+		if err := s.decode(in.body, maxDecision, &decision); err != nil {
 			return nil, err
+		}
+		if approve {
+			if err := s.admitStored(ctx, in.ID); err != nil {
+				return nil, err
+			}
 		}
 		return answer(s.Queue.Decide(ctx, in.ID, decision.ID, approve))
 	}

@@ -5,7 +5,9 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"tandem/internal/queue"
 	"tandem/skills"
+	"tandem/skills/memory"
 )
 
 // Stated limits of a request.
@@ -35,6 +37,32 @@ type SkillFile struct {
 	Skill           string           `json:"skill,omitempty" doc:"The skill that it puts in force. With mistakes, that is its last good version."`
 	ReplacesBuiltin bool             `json:"replaces_builtin,omitempty"`
 	Mistakes        []skills.Mistake `json:"mistakes,omitempty"`
+}
+
+// A SessionList is the reply of /v1/sessions.
+type SessionList struct {
+	Sessions []queue.Session `json:"sessions" nullable:"false"`
+}
+
+// A DeletedSession says how many tasks went with it.
+type DeletedSession struct {
+	Name  string `json:"name"`
+	Tasks int    `json:"tasks"`
+}
+
+// A MemoryList is the reply of /v1/memories.
+type MemoryList struct {
+	Memories []memory.Memory `json:"memories" nullable:"false"`
+}
+
+// A Fact is the body that saves a memory.
+type Fact struct {
+	Fact string `json:"fact" doc:"Up to 500 characters."`
+}
+
+// An Office is the simulated one.
+type Office struct {
+	Folder string `json:"folder" doc:"Where the server keeps its state and its files."`
 }
 
 // Names of the server-sent events of /v1/tasks/{id}/events.

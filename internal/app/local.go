@@ -9,9 +9,10 @@ import (
 	"tandem/internal/config"
 	"tandem/pool"
 	"tandem/skills"
+	"tandem/skills/memory"
 )
 
-// Local holds the skills and a harness that has no models. It takes no lock and writes nothing.
+// Local holds the skills and a harness that has no models. It takes no lock until a skill needs the memories.
 type Local struct {
 	Skills  *skills.Registry
 	Files   []skills.File // the broken ones too, which are not among Skills
@@ -26,7 +27,7 @@ func NewLocal(c *config.Config, drafts ...skills.File) (*Local, error) {
 	files := slices.DeleteFunc(skills.LoadFiles(nil, c.SkillFolders()...), func(file skills.File) bool {
 		return slices.ContainsFunc(drafts, func(draft skills.File) bool { return draft.Name == file.Name })
 	})
-	s, err := newShelf(append(files, drafts...), new(shelf), new(effects))
+	s, err := newShelf(append(files, drafts...), memory.Bank{Store: ownersStore{c}}.Skills(), new(shelf), new(effects))
 	if err == nil {
 		err = s.checkApprove(c.Approve)
 	}
@@ -37,7 +38,10 @@ func NewLocal(c *config.Config, drafts ...skills.File) (*Local, error) {
 	if err != nil {
 		return nil, err
 	}
-	h, err := harness.New(harness.Config{Pool: empty, Skills: s.registry, Approve: s.known(c.Approve), Locale: c.Locale})
+	h, err := harness.New(harness.Config{
+		Pool: empty, Skills: s.registry, Approve: s.known(c.Approve), Locale: c.Locale,
+		Worlds: worlds{config: func() *config.Config { return c }, data: folder(c.Data), effects: new(effects)},
+	})
 	if err != nil {
 		empty.Close()
 		return nil, configError{err}

@@ -19,6 +19,7 @@ import (
 	"tandem/internal/server"
 	"tandem/metrics"
 	"tandem/pool"
+	"tandem/skills/memory"
 )
 
 const (
@@ -80,16 +81,22 @@ func (p *process) assemble(ctx context.Context) (err error) {
 	if p.pool, err = pool.New(poolConfig); err != nil {
 		return configError{err}
 	}
+	data, memories := folder(c.Data), new(laterStore)
+	bank := memory.Bank{Store: memories, Similarity: similarity(p.pool)}
 	p.runner = &runner{
-		base:    harness.Config{Pool: p.pool, Dir: c.Data, Locale: c.Locale, CacheBytes: c.CacheBytes},
-		effects: &p.effects, log: p.log, changed: p.metrics.SetSkills, config: new(config.Config), shelf: new(shelf),
+		base:     harness.Config{Pool: p.pool, Dir: c.Data, Locale: c.Locale, CacheBytes: c.CacheBytes, Recall: bank.Recall},
+		provided: bank.Skills(),
+		effects:  &p.effects, log: p.log, changed: p.metrics.SetSkills, config: new(config.Config), shelf: new(shelf),
 	}
+	p.runner.base.Worlds = worlds{config: p.runner.configInForce, data: data, effects: &p.effects}
 	if err := p.runner.configure(c, func() error { return nil }); err != nil {
 		return err
 	}
 	p.queue, err = queue.Open(ctx, queue.Config{
 		Dir: c.Data, Database: c.Database, Retention: c.Retention,
 		Runner: p.runner, Concurrency: concurrency(c.Concurrency, c.Endpoints), Guest: !p.isServer,
+		Undo: p.runner.undo, Backups: data.backups(), KeepBackups: c.KeepBackups,
+		Similarity: bank.Similarity, OnOpen: func(s memory.Store) { memories.Store = s },
 		Logger: p.log, OnEvent: p.metrics.ObserveEvent, OnResult: p.metrics.ObserveResult,
 	})
 	return err
@@ -116,6 +123,8 @@ func (p *process) admitCommands(ctx context.Context) error {
 	}
 	mux := http.NewServeMux()
 	mux.Handle("/", p.routes)
+	mux.Handle("/v1/tasks", asLocal(p.routes))
+	mux.Handle("/v1/tasks/", asLocal(p.routes))
 	mux.HandleFunc("GET "+identityPath, func(w http.ResponseWriter, _ *http.Request) {
 		_ = json.NewEncoder(w).Encode(p.identity()) // fails only if the command has left
 	})

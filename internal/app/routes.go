@@ -26,6 +26,7 @@ func (p *process) newRoutes() *http.ServeMux {
 	server.Operations{Ready: p.ready, Reload: p.reload, Metrics: p.metrics}.Register(mux)
 	api.Register(mux, api.Config{
 		Queue: p.queue, Endpoints: p.pool.Stats, Version: p.version, Logger: p.log,
+		Admit: p.admit, ResetOffice: folder(p.config.Data).resetOffice,
 		Skills:     func() []skills.Skill { return p.runner.refresh().registry.All() },
 		SkillFiles: func() []api.SkillFile { return p.runner.refresh().describeFiles() },
 	})
@@ -58,7 +59,11 @@ func (p *process) runTask(ctx context.Context, task harness.Task) (harness.Resul
 	// An interrupted submission might store a task whose id nobody knows.
 	submitting, done := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
 	defer done()
-	accepted, err := p.queue.Submit(submitting, task, queue.SubmitOptions{})
+	var accepted queue.State
+	err := p.admit(ctx, &task)
+	if err == nil {
+		accepted, err = p.queue.Submit(submitting, task, queue.SubmitOptions{})
+	}
 	if invalid, ok := errors.AsType[*queue.InvalidError](err); ok {
 		return harness.Result{}, &skills.Error{Code: invalid.Code, Message: invalid.Error()}
 	}

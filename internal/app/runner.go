@@ -22,10 +22,11 @@ const (
 
 // A runner runs tasks with the skills that the user's files declare now.
 type runner struct {
-	base    harness.Config // all but the skills and approvals
-	effects *effects
-	log     *slog.Logger
-	changed func(registry *skills.Registry, brokenFiles int)
+	base     harness.Config // all but the skills and approvals
+	provided []skills.Skill
+	effects  *effects
+	log      *slog.Logger
+	changed  func(registry *skills.Registry, brokenFiles int)
 
 	looking   sync.Mutex // held for a look at the files; it guards the two fields below
 	config    *config.Config
@@ -43,13 +44,19 @@ func (r *runner) current() (*shelf, *harness.Harness) {
 	return r.shelf, r.harness
 }
 
+func (r *runner) configInForce() *config.Config {
+	r.looking.Lock()
+	defer r.looking.Unlock()
+	return r.config
+}
+
 // configure takes a config's skill folders and approvals. If it fails, nothing has changed.
 // The skills are put in force only if alongside, the rest of the change, succeeds.
 func (r *runner) configure(c *config.Config, alongside func() error) error {
 	r.looking.Lock()
 	defer r.looking.Unlock()
 	last, _ := r.current()
-	next, err := newShelf(skills.LoadFiles(last.files, c.SkillFolders()...), last, r.effects)
+	next, err := newShelf(skills.LoadFiles(last.files, c.SkillFolders()...), r.provided, last, r.effects)
 	if err != nil {
 		return err
 	}
@@ -82,7 +89,7 @@ func (r *runner) look() {
 		r.restUntil = time.Now().Add(min(restFactor*time.Since(began), watchInterval))
 		return
 	}
-	next, err := newShelf(files, last, r.effects)
+	next, err := newShelf(files, r.provided, last, r.effects)
 	if err == nil {
 		err = r.install(next)
 	}
@@ -138,6 +145,7 @@ func (r *runner) Validate(t harness.Task) error {
 
 // Run implements queue.Runner.
 func (r *runner) Run(ctx context.Context, t harness.Task, o harness.Options) harness.Result {
+	ctx = withTaskID(ctx, o.TaskID)
 	s, h := r.current()
 	if o.Approver == nil {
 		return h.Run(ctx, t, o)
@@ -148,4 +156,11 @@ func (r *runner) Run(ctx context.Context, t harness.Task, o harness.Options) har
 		result.Approval = &guard.asked
 	}
 	return result
+}
+
+func (r *runner) undo(ctx context.Context, id string, t harness.Task, journal harness.Journal) ([]harness.Undoing, error) {
+	r.effects.running.Add(1) // a stop waits for it
+	defer r.effects.running.Add(-1)
+	_, h := r.current()
+	return h.Undo(withTaskID(ctx, id), t, journal)
 }

@@ -22,6 +22,7 @@ func fingerprints(c *config.Config) map[string]string {
 		"data": c.Data, "database": c.Database, "retention": c.Retention,
 		"timeout": c.Timeout, "load_timeout": c.LoadTimeout, "cache": c.CacheBytes, "concurrency": c.Concurrency,
 		"locale": c.Locale, "approve": sorted(c.Approve), "skills": sorted(c.Skills),
+		"roots": c.Roots, "keep_backups": c.KeepBackups,
 		"endpoints": modelsServed(c.Endpoints),
 	}
 	prints := make(map[string]string, len(values))

@@ -19,7 +19,8 @@ type shelf struct {
 }
 
 // newShelf puts the good files in force, and keeps what the last shelf had from a file that is now broken.
-func newShelf(files []skills.File, last *shelf, running *effects) (*shelf, error) {
+// The provided skills count as built in.
+func newShelf(files []skills.File, provided []skills.Skill, last *shelf, running *effects) (*shelf, error) {
 	s := &shelf{files: files, inForce: map[string]skills.File{}, replaced: map[string]bool{}}
 	broken := map[string]bool{}
 	for _, file := range files {
@@ -34,7 +35,7 @@ func newShelf(files []skills.File, last *shelf, running *effects) (*shelf, error
 			s.inForce[name] = file
 		}
 	}
-	all := builtin.All()
+	all := append(builtin.All(), provided...)
 	for _, skill := range all {
 		_, s.replaced[skill.Name] = s.inForce[skill.Name]
 	}
@@ -67,14 +68,14 @@ func (s *shelf) brokenFiles() (n int) {
 func (s *shelf) known(names []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 		_, err := s.registry.Find(name)
-		return err != nil
+		return err != nil && !isWorldSkill(name)
 	})
 }
 
 // checkApprove refuses a name that is no skill, unless a broken file may be the one that declares it.
 func (s *shelf) checkApprove(names []string) error {
 	for _, name := range names {
-		if _, err := s.registry.Find(name); err != nil && s.brokenFiles() == 0 {
+		if _, err := s.registry.Find(name); err != nil && !isWorldSkill(name) && s.brokenFiles() == 0 {
 			return configError{fmt.Errorf("approve: %w", err)}
 		}
 	}

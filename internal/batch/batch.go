@@ -30,7 +30,7 @@ type Config struct {
 
 	Template        string       // builds each task's input from {{column}}s
 	DocumentColumns []string     // are passed as documents
-	Every           harness.Task // its Schema, Skill, Mode and Fast, where set, apply to every row
+	Every           harness.Task // its Schema, Skill, Mode, Fast, World, Root, Shell and Session, where set, apply to every row
 
 	Limit    int  // if above zero, only this many rows from the top may run
 	Retry    bool // run the rows again that an earlier run left failed or cancelled

@@ -13,9 +13,6 @@ import (
 	"tandem/harness"
 )
 
-// unsupported are keys that change what a task means, so a line cannot be run without them.
-var unsupported = []string{"session"}
-
 // jsonLines reads rows from JSONL.
 type jsonLines struct {
 	lines  *lines
@@ -115,8 +112,6 @@ func (j *jsonLines) decode(t *harness.Task, object map[string]json.RawMessage) (
 				return fmt.Sprintf("%q must be text", key)
 			}
 		case slices.Contains(j.used, key):
-		case slices.Contains(unsupported, key):
-			return fmt.Sprintf("this version of tandem does not support %q; remove the key to run the task without it", key)
 		case target == nil:
 			j.notes.ignore(key)
 		default:
@@ -151,6 +146,14 @@ func field(t *harness.Task, key string) (target any, want string) {
 		return &t.Documents, `a list of {"name", "text"}, or of {"name", "data"} in base64`
 	case "skills":
 		return &t.Skills, `a list of {"name", "description", "schema"}`
+	case "world":
+		return &t.World, "text"
+	case "root":
+		return &t.Root, "text"
+	case "shell":
+		return &t.Shell, "true or false"
+	case "session":
+		return &t.Session, "text"
 	case "history":
 		return &t.History, `a list of {"role", "content"}`
 	case "meta":

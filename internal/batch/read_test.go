@@ -130,7 +130,7 @@ func TestABadLineFailsAlone(t *testing.T) {
 		`{"input": "a", "now": "soon"}`:             `"now" must be a time`,
 		`{"input": "a", "documents": [{"x":1}]}`:    `"documents" must be`,
 		`{"input": "a", "skills": ["b"]}`:           `"skills" must be a list of`,
-		`{"input": "a", "session": "s"}`:            `does not support "session"`,
+		`{"input": "a", "session": 5}`:              `"session" must be text`,
 		"{\"input\": \"\xcf\xf0\xe8\xe2\xe5\xf2\"}": "neither UTF-8 nor Windows-1252",
 		strings.Repeat("x", 17<<20):                 "limit of 16 MiB",
 	} {

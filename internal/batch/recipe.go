@@ -15,7 +15,7 @@ var placeholder = regexp.MustCompile(`\{\{([^{}]*)\}\}`)
 type recipe struct {
 	template  *template // with none, the column "input" is the task
 	documents []string
-	every     harness.Task // Schema, Skill, Mode and Fast, where set, apply to every row
+	every     harness.Task // its options, where set, apply to every row
 }
 
 // A template alternates text and column names: text[0], names[0], text[1] and so on.
@@ -106,6 +106,12 @@ func (r recipe) override(t *harness.Task) {
 	}
 	if r.every.Mode != "" {
 		t.Mode = r.every.Mode
+	}
+	if r.every.World != "" || r.every.Root != "" {
+		t.World, t.Root, t.Shell = r.every.World, r.every.Root, r.every.Shell
+	}
+	if r.every.Session != "" {
+		t.Session = r.every.Session
 	}
 	t.Fast = t.Fast || r.every.Fast
 }

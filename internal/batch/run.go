@@ -60,6 +60,7 @@ func (r *run) pump(ctx context.Context) error {
 		var tasks sync.WaitGroup
 		defer tasks.Wait()
 		slots := make(chan struct{}, inFlight)
+		order := sequences{}
 		// After an error in the input, the rows above it still finish.
 		readErr = r.read(ctx, func(j *job) {
 			if j.record != nil {
@@ -67,8 +68,11 @@ func (r *run) pump(ctx context.Context) error {
 				return
 			}
 			slots <- struct{}{}
+			await, done := order.join(j.row.task)
 			tasks.Go(func() {
 				defer func() { <-slots }()
+				defer done()
+				await()
 				if err := r.do(ctx, j); err != nil {
 					r.stop(err)
 					return

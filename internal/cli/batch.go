@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tandem/harness"
 	"tandem/internal/batch"
 )
 
@@ -21,7 +22,6 @@ type batchFlags struct {
 	documents      []string
 	limit          int
 	retry, sources bool
-	server         string
 }
 
 func (p *program) batchCommand() *cobra.Command {
@@ -50,7 +50,6 @@ func (p *program) batchCommand() *cobra.Command {
 	cmd.Flags().IntVar(&flags.limit, "limit", 0, "run only the first `N` rows")
 	cmd.Flags().BoolVar(&flags.retry, "retry", false, "run the rows again that failed or were cancelled in the -o file")
 	cmd.Flags().BoolVar(&flags.sources, "sources", false, "give CSV output a column with the text that each value came from")
-	serverFlag(cmd, &flags.server)
 	return cmd
 }
 
@@ -74,7 +73,7 @@ func (p *program) runBatch(ctx context.Context, input string, flags batchFlags) 
 		if input == "-" {
 			c.console.keyboard = nil // the rows are coming from there
 		}
-		if err := checkSkill(ctx, c, flags.skill); err != nil {
+		if err := checkSkill(ctx, c, config.Every); err != nil {
 			return err
 		}
 		sender, err := newRowSender(ctx, c)
@@ -119,8 +118,9 @@ func (f batchFlags) config() (batch.Config, error) {
 }
 
 // checkSkill catches a mistyped --skill once, rather than in every row.
-func checkSkill(ctx context.Context, c *connection, name string) error {
-	if name == "" {
+func checkSkill(ctx context.Context, c *connection, every harness.Task) error {
+	name := every.Skill
+	if name == "" || every.World != "" || every.Root != "" { // a world's skills are not listed
 		return nil
 	}
 	list, err := c.Skills(ctx)

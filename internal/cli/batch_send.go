@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -99,6 +100,11 @@ func (s *rowSender) do(ctx context.Context, key string, t harness.Task) (harness
 	defer s.ended.Add(1)
 	if fault := modeFault(t.Mode); fault != "" {
 		return harness.Result{}, &skills.Error{Code: harness.CodeInvalidTask, Message: "mode " + fault}
+	}
+	if s.connection.session != nil && t.Root != "" { // a server's paths are its own
+		if whole, err := filepath.Abs(t.Root); err == nil {
+			t.Root = whole
+		}
 	}
 	ask := s.connection.console.approver()
 	result, err := s.connection.Run(ctx, t, client.Options{Key: key, FailFast: !s.patient.Load(), Ask: ask})

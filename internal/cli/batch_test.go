@@ -97,5 +97,5 @@ func TestBatchWaitsOutAnOutageAndARestartOfTheServer(t *testing.T) {
 }
 
 func TestARowInAReservedModeIsNotSupportedYet(t *testing.T) {
-	newDesk(t).with(t.Context(), `{"input": "1 + 1", "mode": "native"}`, "batch", "-").want(1, `line 1: mode "native" is not supported yet`)
+	newDesk(t).with(t.Context(), `{"input": "1 + 1", "mode": "naive"}`, "batch", "-").want(1, `line 1: mode "naive" is not one of`)
 }

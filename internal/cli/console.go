@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"io"
@@ -21,7 +20,7 @@ import (
 type console struct {
 	stderr   io.Writer
 	terminal bool
-	keyboard *bufio.Reader // nil unless a person can answer
+	keyboard *lineReader // nil unless a person can answer
 	stop     func()
 
 	mu     sync.Mutex // held for the whole of a question
@@ -35,7 +34,7 @@ func (p *program) newConsole() *console {
 		return c
 	}
 	if isTerminal(p.stdin) {
-		c.keyboard = bufio.NewReader(p.stdin)
+		c.keyboard = newLineReader(p.stdin)
 	}
 	c.stop = every(100*time.Millisecond, func(context.Context) { c.draw() })
 	return c
@@ -129,31 +128,24 @@ func (c *console) approver() func(context.Context, harness.Approval) (bool, erro
 func (c *console) ask(ctx context.Context, a harness.Approval) (bool, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if ctx.Err() != nil { // an earlier question may still hold the keyboard
+	if ctx.Err() != nil {
 		return false, context.Cause(ctx)
 	}
 	c.erase()
 	fmt.Fprintf(c.stderr, "%s\nRun it? [y/N] ", describeApproval(a))
-	typed := make(chan string, 1)
-	go func() { // a read of the keyboard cannot be broken off, so after Ctrl-C this ends with the process
-		line, _ := c.keyboard.ReadString('\n')
-		typed <- line
-	}()
-	select {
-	case answer := <-typed:
-		if !strings.HasSuffix(answer, "\n") { // Ctrl-D leaves the cursor on the question
-			fmt.Fprintln(c.stderr)
-		}
-		answer = strings.ToLower(strings.TrimSpace(answer))
-		return answer == "y" || answer == "yes", nil
-	case <-ctx.Done():
+	answer, _ := c.keyboard.next(ctx)
+	if !strings.HasSuffix(answer, "\n") { // Ctrl-C and Ctrl-D leave the cursor on the question
 		fmt.Fprintln(c.stderr)
-		return false, context.Cause(ctx)
 	}
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	return answer == "y" || answer == "yes", context.Cause(ctx)
 }
 
 func describeApproval(a harness.Approval) string {
 	text := fmt.Sprintf("The skill %s changes the world. Its exact arguments:\n%s", oneLine(a.Skill), indent(exactJSON(a.Args), "  "))
+	if a.Destroys != "" {
+		text += "\nwhat would be lost: " + oneLine(a.Destroys)
+	}
 	for _, doubt := range a.Doubts {
 		text += "\nnot checked: " + oneLine(doubt)
 	}

@@ -22,7 +22,7 @@ func (p *program) conclude(r harness.Result, requireVerified bool) error {
 	case r.Status == harness.Done:
 		err = printResult(p.stdout, r)
 	default:
-		fmt.Fprint(p.stderr, "tandem: ", failure(r), "\n", notices(r))
+		fmt.Fprint(p.stderr, "tandem: ", failure(r), "\n", notices(r), changes(r))
 	}
 	switch {
 	case err != nil:
@@ -37,7 +37,7 @@ func (p *program) conclude(r harness.Result, requireVerified bool) error {
 	return nil
 }
 
-// printResult prints the answer, the verdict with its reason, the sources and the notices.
+// printResult prints the answer, the verdict with its reason, the sources, the notices and the changes.
 func printResult(w io.Writer, r harness.Result) error {
 	verdict := string(r.Verdict)
 	if r.Reason != "" {
@@ -47,7 +47,7 @@ func printResult(w io.Writer, r harness.Result) error {
 	if strings.Contains(answer, "\n") {
 		answer += "\n" // sets the verdict apart from the model's own lines
 	}
-	_, err := fmt.Fprint(w, answer, "\n", oneLine(verdict), "\n", sources(r), notices(r))
+	_, err := fmt.Fprint(w, answer, "\n", oneLine(verdict), "\n", sources(r), notices(r), changes(r))
 	return err
 }
 

@@ -26,15 +26,36 @@ type Process struct {
 	Stdin  io.Reader
 	Stdout io.Writer
 	Stderr io.Writer
+
+	// CatchInterrupts, if set, makes Ctrl-C arrive on a channel from then on, and leave the context alone.
+	CatchInterrupts func() <-chan os.Signal
 }
 
 // Main runs the command of this process and returns its exit code. Ctrl-C or SIGTERM cancels
 // the command's context, and a second one ends the process at once.
 func Main() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
 	defer stop()
-	context.AfterFunc(ctx, stop)
-	return Run(ctx, Process{Args: os.Args[1:], Env: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr})
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt)
+	go func() {
+		select {
+		case <-interrupts:
+		case <-ctx.Done():
+		}
+		cancel()
+		stop()
+		signal.Stop(interrupts)
+	}()
+	catch := func() <-chan os.Signal {
+		caught := make(chan os.Signal, 1)
+		signal.Notify(caught, os.Interrupt)
+		signal.Stop(interrupts)
+		return caught
+	}
+	return Run(ctx, Process{Args: os.Args[1:], Env: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, CatchInterrupts: catch})
 }
 
 // whileAttended is for a command with tasks to cancel. A closed terminal interrupts it, and a closed
@@ -54,7 +75,7 @@ func whileAttended(ctx context.Context) (context.Context, context.CancelFunc) {
 
 // Run runs one command and returns its exit code.
 func Run(ctx context.Context, proc Process) int {
-	p := &program{stdin: proc.Stdin, stdout: proc.Stdout, stderr: proc.Stderr, env: proc.Env}
+	p := &program{stdin: proc.Stdin, stdout: proc.Stdout, stderr: proc.Stderr, env: proc.Env, catchInterrupts: proc.CatchInterrupts}
 	root := p.rootCommand()
 	root.SetArgs(keepMinusText(append([]string{}, proc.Args...))) // cobra takes nil to mean os.Args
 	started := false
@@ -73,6 +94,8 @@ type program struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	env            config.Env
+
+	catchInterrupts func() <-chan os.Signal // may be nil
 
 	configPath string // --config
 	json       bool   // --json
@@ -99,8 +122,12 @@ func (p *program) rootCommand() *cobra.Command {
 		p.setupCommand(),
 		p.doctorCommand(),
 		p.runCommand(),
+		p.chatCommand(),
 		p.batchCommand(),
 		p.tasksCommand(),
+		p.sessionsCommand(),
+		p.memoriesCommand(),
+		p.officeCommand(),
 		p.skillsCommand(),
 		p.backupCommand(),
 		p.versionCommand(),

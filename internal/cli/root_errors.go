@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"tandem/harness"
 	"tandem/skills"
 )
 
@@ -42,15 +41,10 @@ func usageErrorf(format string, args ...any) error {
 const notYet = "is not supported yet by this version of tandem"
 
 // Reserved names are refused as missing, so that nobody hunts for a typo.
-var (
-	reservedModes = []harness.Mode{"agent", "raw", "native"}
-	reservedUsage = map[string]string{ // by the first line of cobra's error
-		`unknown flag: --root`:                "--root",
-		`unknown flag: --world`:               "--world",
-		`unknown command "eval" for "tandem"`: "eval",
-		`unknown command "mcp" for "tandem"`:  "mcp",
-	}
-)
+var reservedUsage = map[string]string{ // by the first line of cobra's error
+	`unknown command "eval" for "tandem"`: "eval",
+	`unknown command "mcp" for "tandem"`:  "mcp",
+}
 
 // parseError words cobra's refusal of a command line.
 func parseError(err error, command string) error {

@@ -21,7 +21,6 @@ type runFlags struct {
 	files   []string
 	now     string
 	require string
-	server  string
 }
 
 func (p *program) runCommand() *cobra.Command {
@@ -33,7 +32,9 @@ func (p *program) runCommand() *cobra.Command {
 			"Exit codes: 0 done; 1 failed; 2 bad usage or config; 3 rejected, or not verified under --require verified.",
 		Example: `  tandem run "What is 15% of 80?"
   tandem run --json --require verified "How many triangles are in a pentagon with all its diagonals?"
-  tandem run --schema contact.json --file letter.txt "Who wrote this letter?"`,
+  tandem run --schema contact.json --file letter.txt "Who wrote this letter?"
+  tandem run --world office "Book Thursday at 14:00 for an hour as Planning."
+  tandem run --root ./reports "Move draft.txt into the folder old."`,
 		Args: oneTask,
 		RunE: func(cmd *cobra.Command, args []string) error { return p.runTask(cmd.Context(), args[0], flags) },
 	}
@@ -41,7 +42,6 @@ func (p *program) runCommand() *cobra.Command {
 	cmd.Flags().StringArrayVar(&flags.files, "file", nil, "pass a `file` as a document; repeat it for more")
 	cmd.Flags().StringVar(&flags.now, "now", "", "the `time` to take as the present, such as 2026-03-01T09:00:00Z")
 	cmd.Flags().StringVar(&flags.require, "require", "", "with `verified`, exit 3 unless the answer is verified")
-	serverFlag(cmd, &flags.server)
 	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
 		if strings.HasPrefix(err.Error(), "unknown shorthand") {
 			return fmt.Errorf("%w\nIf that is the task, put -- before it: tandem run -- \"-x\"", err)
@@ -84,29 +84,35 @@ func (p *program) runTask(ctx context.Context, text string, flags runFlags) erro
 	if err != nil {
 		return err
 	}
-	if task.Now.IsZero() && flags.server != "" {
-		task.Now = time.Now() // the server may be in another time zone
-	}
 	ctx, stop := whileAttended(ctx)
 	defer stop()
-	key := "run-" + strings.ToLower(rand.Text())
-	task.Job = key[:len("run-")+10] // a fair turn of its own
 	return p.connected(ctx, flags.server, toRunTasks, func(c *connection) error {
-		ask := c.console.approver()
-		result, err := c.Run(ctx, task, client.Options{Key: key, FailFast: true, Ask: ask, Watch: watchTask(c.console)})
-		c.console.show(nil)
-		if err != nil {
-			return asUsage(err, harness.CodeInvalidTask)
-		}
-		if ask == nil && declined(result) {
-			defer c.console.remark(unattendedHint)
-		}
-		return p.conclude(result, flags.require != "")
+		return p.attend(ctx, c, task, flags.require != "")
 	})
 }
 
+// attend runs a task while a person watches, and prints what comes of it.
+func (p *program) attend(ctx context.Context, c *connection, task harness.Task, requireVerified bool) error {
+	if task.Now.IsZero() && c.session == nil {
+		task.Now = time.Now() // the server may be in another time zone
+	}
+	key := "run-" + strings.ToLower(rand.Text())
+	task.Job = key[:len("run-")+10] // a fair turn of its own
+	ask := c.console.approver()
+	result, err := c.Run(ctx, task, client.Options{Key: key, FailFast: true, Ask: ask, Watch: watchTask(c.console)})
+	c.console.show(nil)
+	if err != nil {
+		fmt.Fprint(p.stderr, changes(result))
+		return asUsage(err, harness.CodeInvalidTask)
+	}
+	if ask == nil && declined(result) {
+		defer c.console.remark(unattendedHint)
+	}
+	return p.conclude(result, requireVerified)
+}
+
 // watchTask shows what a task is doing: all of it on a terminal's status line, and in a log
-// each slow step and escalation once.
+// each slow step and escalation once. The agent's steps stay on both.
 func watchTask(c *console) func(queue.Update) {
 	began := time.Now()
 	show := func(text string) {
@@ -118,6 +124,8 @@ func watchTask(c *console) func(queue.Update) {
 	logged := map[string]bool{}
 	return func(u queue.Update) {
 		switch {
+		case u.Event != nil && u.Event.Kind == harness.EventStep:
+			c.remark(describeStep(*u.Event))
 		case !c.terminal:
 			if e := u.Event; e != nil && (e.Kind == harness.EventProgress || e.Kind == harness.EventEscalation) && !logged[e.Text] {
 				logged[e.Text] = true

@@ -20,21 +20,22 @@ import (
 	"tandem/internal/textfile"
 )
 
-var modes = []string{string(harness.Auto), string(harness.PlannerOnly), string(harness.WorkerOnly), string(harness.Direct)}
+var modes = []string{
+	string(harness.Auto), string(harness.Agent), string(harness.PlannerOnly), string(harness.WorkerOnly),
+	string(harness.Direct), string(harness.Raw), string(harness.Native),
+}
 
 // modeFault says why a mode cannot be used, if it cannot.
 func modeFault(mode harness.Mode) string {
-	switch {
-	case mode == "" || slices.Contains(modes, string(mode)):
+	if mode == "" || slices.Contains(modes, string(mode)) {
 		return ""
-	case slices.Contains(reservedModes, mode):
-		return fmt.Sprintf("%q %s: use one of %s", mode, notYet, strings.Join(modes, ", "))
 	}
 	return fmt.Sprintf("%q is not one of %s", mode, strings.Join(modes, ", "))
 }
 
-// taskFlags are the options of a task that run and batch share.
+// taskFlags are the options of a task that run, batch and chat share.
 type taskFlags struct {
+	placeFlags
 	schema, skill, mode string
 	fast                bool
 }
@@ -44,6 +45,7 @@ func (f *taskFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.skill, "skill", "", "use the skill of this `name` instead of routing")
 	cmd.Flags().StringVar(&f.mode, "mode", "", "who reads the task: "+strings.Join(modes, ", ")+" (default auto)")
 	cmd.Flags().BoolVar(&f.fast, "fast", false, "take no second readings: quicker, but fewer answers are verified")
+	f.placeFlags.register(cmd)
 	_ = cmd.RegisterFlagCompletionFunc("mode", cobra.FixedCompletions(modes, cobra.ShellCompDirectiveNoFileComp))
 }
 
@@ -52,6 +54,9 @@ func (f taskFlags) task() (harness.Task, error) {
 	t := harness.Task{Skill: f.skill, Mode: harness.Mode(f.mode), Fast: f.fast}
 	if fault := modeFault(t.Mode); fault != "" {
 		return t, usageErrorf("--mode %s", fault)
+	}
+	if err := f.place(&t); err != nil {
+		return t, err
 	}
 	if f.schema == "" {
 		return t, nil

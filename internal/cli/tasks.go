@@ -19,7 +19,7 @@ func (p *program) tasksCommand() *cobra.Command {
 	var server string
 	var prompts bool
 	var approvalID string
-	cmd := &cobra.Command{Use: "tasks", Short: "Look at stored tasks, and cancel, approve, deny or replay one"}
+	cmd := &cobra.Command{Use: "tasks", Short: "Look at stored tasks, and cancel, approve, deny, undo or replay one"}
 	serverFlag(cmd, &server)
 	add := func(name, short string, why purpose, action taskAction) *cobra.Command {
 		sub := &cobra.Command{
@@ -46,6 +46,7 @@ func (p *program) tasksCommand() *cobra.Command {
 		func(ctx context.Context, c *connection, id string) error { return p.showTask(ctx, c, id, prompts) })
 	show.Flags().BoolVar(&prompts, "prompts", false, "include every prompt and reply")
 	add("cancel", "Cancel a task", toReadTasks, p.cancelTask)
+	add("undo", "Take back the changes of a task that has ended", toReadTasks, p.undoTask)
 	add("replay", "Run a task again from its recorded replies, with no model and no effects", toReadTasks, p.replayTask)
 	for _, sub := range []*cobra.Command{
 		add("approve", "Let a waiting task make its call, and print the result", toRunTasks, decide(true)),

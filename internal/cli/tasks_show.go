@@ -69,6 +69,9 @@ func writeFacts(w io.Writer, record queue.Record) {
 	if !task.Now.IsZero() {
 		fact("Now", task.Now.Format(time.RFC3339))
 	}
+	fact("World", task.World)
+	fact("Root", task.Root)
+	fact("Session", task.Session)
 	fact("Mode", string(task.Mode))
 	if state.Route.Skill != "" {
 		fact("Skill", fmt.Sprintf("%s, chosen by the %s", state.Route.Skill, state.Route.By))
@@ -136,10 +139,10 @@ func outcome(s queue.State) string {
 	case s.Status == harness.Done:
 		_ = printResult(&out, s.Result) // a Builder does not fail
 	case s.Status == harness.Waiting && s.Approval != nil:
-		fmt.Fprintf(&out, "%s\nDecide with `tandem tasks approve %s --approval %s`, or deny.\n",
-			describeApproval(*s.Approval), oneLine(s.TaskID), oneLine(s.Approval.ID))
+		fmt.Fprintf(&out, "%s%s\nDecide with `tandem tasks approve %s --approval %s`, or deny.\n",
+			changes(s.Result), describeApproval(*s.Approval), oneLine(s.TaskID), oneLine(s.Approval.ID))
 	case s.Error != nil:
-		fmt.Fprintf(&out, "%s: %s\n%s", oneLine(s.Error.Code), failure(s.Result), notices(s.Result))
+		fmt.Fprintf(&out, "%s: %s\n%s%s", oneLine(s.Error.Code), failure(s.Result), notices(s.Result), changes(s.Result))
 	}
 	return out.String()
 }

@@ -31,7 +31,8 @@ type Options struct {
 	Watch func(queue.Update)
 }
 
-// Run submits a task and takes it to its end. If ctx ends first, it cancels the task.
+// Run submits a task and takes it to its end. If ctx ends first, it cancels the task, and
+// returns ctx's error beside what the task had come to.
 func (c *Client) Run(ctx context.Context, t harness.Task, o Options) (harness.Result, error) {
 	state, err := c.submit(ctx, t, o)
 	if err != nil {
@@ -49,7 +50,10 @@ func (c *Client) Run(ctx context.Context, t harness.Task, o Options) (harness.Re
 	if err != nil && ctx.Err() != nil {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewell)
 		defer cancel()
-		if _, failed := c.Cancel(ctx, f.id); failed != nil && !hasStatus(failed, http.StatusConflict) && c.Notify != nil && !c.away.Load() {
+		var failed error
+		if state, failed = c.Cancel(ctx, f.id); hasStatus(failed, http.StatusConflict) {
+			state, _ = c.Get(ctx, f.id) // it has just ended by itself
+		} else if failed != nil && c.Notify != nil && !c.away.Load() {
 			c.Notify(fmt.Sprintf("task %s may still run: stop it with `tandem tasks cancel %[1]s`", f.id))
 		}
 	}

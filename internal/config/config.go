@@ -18,8 +18,9 @@ import (
 
 // Defaults for the keys that a file leaves out.
 const (
-	DefaultListen     = "127.0.0.1:8765"
-	DefaultCacheBytes = 64 << 20
+	DefaultListen      = "127.0.0.1:8765"
+	DefaultCacheBytes  = 64 << 20
+	DefaultKeepBackups = 30 * 24 * time.Hour
 )
 
 const (
@@ -49,11 +50,16 @@ type Config struct {
 	Approve []string // skills approved in advance
 	Skills  []string // folders of skill files
 
+	Roots       []Root        // the folders that are open to the network
+	KeepBackups time.Duration // how long after a task its overwritten files are kept; zero: as long as the task
+
 	// UserSkills is the folder that stands in if Skills is empty. It may not exist yet.
 	UserSkills string
 
 	// Endpoints is empty if the file lists none. Package setup then finds the local Ollama.
 	Endpoints []pool.Endpoint
+
+	env Env
 }
 
 // Pool returns the settings of the pool.
@@ -72,7 +78,7 @@ func (c *Config) SkillFolders() []string {
 // Load reads the file at path. With no path it reads $TANDEM_CONFIG, else ./tandem.yaml, else
 // tandem.yaml in the user's config folder, and with none of those it returns the defaults.
 func Load(path string, env Env) (*Config, error) {
-	c := &Config{Listen: DefaultListen, CacheBytes: DefaultCacheBytes, Data: env.DataDir()}
+	c := &Config{Listen: DefaultListen, CacheBytes: DefaultCacheBytes, KeepBackups: DefaultKeepBackups, Data: env.DataDir(), env: env}
 	path, err := find(path, env)
 	if err != nil {
 		return nil, err

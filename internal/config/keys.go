@@ -36,6 +36,8 @@ func (c *Config) read(root value) {
 		"locale":        func(v value) { c.Locale = v.locale() },
 		"approve":       func(v value) { c.Approve = v.each(value.text) },
 		"skills":        func(v value) { c.Skills = v.each(value.folder) },
+		"roots":         c.readRoots,
+		"keep_backups":  c.readKeepBackups,
 		"endpoints":     c.readEndpoints,
 	}, "notes", "search", "fetch", "mcp")
 	if c.Token == "" && !tokenFaulty && !Loopback(c.Listen) {

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"tandem/harness"
+	"tandem/internal/index"
+	"tandem/skills/memory"
 )
 
 // A Runner takes tasks to their results. *harness.Harness is one.
@@ -38,9 +40,20 @@ type Config struct {
 	// What is unfinished at Close joins the common backlog.
 	Guest bool
 
+	// Undo takes back the changes in a task's journal. With none, no task can be undone.
+	Undo func(ctx context.Context, id string, t harness.Task, journal harness.Journal) ([]harness.Undoing, error)
+
+	// Backups, if set, holds a folder for each task that needs one, named by its id. That goes with
+	// the task, or KeepBackups after the task has ended, unless KeepBackups is zero.
+	Backups     string
+	KeepBackups time.Duration
+
+	Similarity index.Similarity // optional; helps to find the earlier tasks of a session
+
 	Logger *slog.Logger // default: discard
 
 	// The hooks are optional. They are called concurrently and must not block.
+	OnOpen   func(memory.Store) // before any task runs
 	OnEvent  func(harness.Event)
 	OnResult func(harness.Result, time.Duration) // a task ended here, so long after its acceptance
 

@@ -26,6 +26,9 @@ type Queue struct {
 	room   *semaphore.Weighted // a run takes one unit, and a suspect all of them
 	outage outage
 
+	atWork  atWork
+	undoing sync.Map // the ids of the tasks that this node is undoing
+
 	concurrency atomic.Int64
 	storing     atomic.Int64 // runs of the main lane that are over, but for the commit of their result
 	delivery    *store.Delivery
@@ -50,6 +53,9 @@ func Open(ctx context.Context, c Config) (*Queue, error) {
 	s, err := store.Open(ctx, store.Config{Dir: c.Dir, Database: c.Database, Guest: c.Guest})
 	if err != nil {
 		return nil, err
+	}
+	if c.OnOpen != nil {
+		c.OnOpen(s)
 	}
 	q := &Queue{
 		config: c, store: s, room: semaphore.NewWeighted(math.MaxInt32),

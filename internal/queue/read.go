@@ -110,7 +110,16 @@ func (q *Queue) Job(ctx context.Context, job string) (Progress, error) {
 	return p, nil
 }
 
-// Record returns a task with its state and its trace.
+// Task returns a task as it was submitted.
+func (q *Queue) Task(ctx context.Context, id string) (harness.Task, error) {
+	t, err := q.store.Get(ctx, id)
+	if err != nil {
+		return harness.Task{}, err
+	}
+	return q.store.Input(ctx, t)
+}
+
+// Record returns a task with its state and its trace. A session's task has the history that it was given.
 func (q *Queue) Record(ctx context.Context, id string) (Record, error) {
 	t, err := q.store.Get(ctx, id)
 	if err != nil {
@@ -119,6 +128,13 @@ func (q *Queue) Record(ctx context.Context, id string) (Record, error) {
 	input, err := q.store.Input(ctx, t)
 	if err != nil {
 		return Record{}, err
+	}
+	if input.Session != "" {
+		shown, _, err := q.shown(ctx, t)
+		if err != nil {
+			return Record{}, err
+		}
+		input.History = shown.Turns
 	}
 	events, err := q.store.Events(ctx, t, 0)
 	if err != nil {

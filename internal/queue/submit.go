@@ -20,7 +20,7 @@ import (
 
 // Stated limits of a task, in bytes.
 const (
-	MaxName = 512 // of an id, a job or an idempotency key
+	MaxName = 512 // of an id, a job, a session or an idempotency key
 	MaxMeta = 1 << 20
 )
 
@@ -48,6 +48,7 @@ func (q *Queue) Submit(ctx context.Context, t harness.Task, o SubmitOptions) (St
 	stored, err := q.store.Submit(ctx, store.Submission{
 		ID: id, Label: t.ID, Job: t.Job, Title: title(t.Input), Deadline: deadline, Body: body, Meta: t.Meta,
 		Key: o.Key, FailFast: o.FailFast, Unattended: o.Unattended,
+		Session: t.Session, Said: t.Input, Bound: t.World != "" || t.Root != "",
 	})
 	if err != nil {
 		return State{}, err
@@ -106,7 +107,7 @@ func checkTexts(texts ...text) error {
 }
 
 func (q *Queue) validate(t harness.Task, o SubmitOptions) error {
-	texts := []text{{"id", t.ID}, {"job", t.Job}, {"Idempotency-Key", o.Key}}
+	texts := []text{{"id", t.ID}, {"job", t.Job}, {"session", t.Session}, {"Idempotency-Key", o.Key}}
 	for _, name := range texts {
 		if len(name.value) > MaxName {
 			return invalid(name.field, "it has %d bytes, and the limit is %d", len(name.value), MaxName)
@@ -120,6 +121,9 @@ func (q *Queue) validate(t harness.Task, o SubmitOptions) error {
 		texts = append(texts, text{fmt.Sprintf("history[%d].content", i), turn.Content})
 	}
 	if err := checkTexts(texts...); err != nil {
+		return err
+	}
+	if err := checkSession(t); err != nil {
 		return err
 	}
 	if len(t.Meta) > MaxMeta {

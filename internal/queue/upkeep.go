@@ -26,6 +26,8 @@ func (q *Queue) startUpkeep() {
 	every(expireEvery, q.expire)
 	if q.config.Retention > 0 {
 		every(min(pruneEvery, max(q.config.Retention, expireEvery)), q.prune)
+	} else if q.config.Backups != "" {
+		every(pruneEvery, q.sweepBackups)
 	}
 }
 
@@ -64,4 +66,5 @@ func (q *Queue) prune(ctx context.Context) {
 	for more := true; more && ctx.Err() == nil; {
 		more, _ = q.store.Prune(ctx, time.Now().Add(-q.config.Retention))
 	}
+	q.sweepBackups(ctx)
 }

@@ -58,6 +58,7 @@ func persist(ctx context.Context, call func() error) error {
 
 // execute returns the run's result, and the events that are not yet stored.
 func (q *Queue) execute(run *store.Run) (harness.Result, []harness.Event) {
+	defer q.atWork.begin(run.Task.ID)()
 	ctx, cancel := context.WithCancel(q.running)
 	defer cancel()
 	if run.Task.Expires > 0 {
@@ -91,7 +92,11 @@ func (q *Queue) call(ctx context.Context, run *store.Run, options harness.Option
 	if task.Now.IsZero() {
 		task.Now = time.UnixMilli(run.Task.Created)
 	}
-	result = q.config.Runner.Run(ctx, task, options)
+	if task.Session != "" {
+		result = q.runInSession(ctx, run, task, options)
+	} else {
+		result = q.config.Runner.Run(ctx, task, options)
+	}
 	if !result.Status.Ended() && (result.Status != harness.Waiting || result.Approval == nil) {
 		return failure("the run stopped as %q, with no result", result.Status)
 	}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -21,12 +22,12 @@ const (
 
 var laneNames = [...]string{Express: "express", Alone: "alone", Stalled: "stalled", Main: "main"}
 
-// queue names the River queue of a lane. A guest has queues of its own.
-func (l Lane) queue(guest string) string {
-	if guest == "" {
+// queue names the River queue of a lane. A guest has queues of its own, and so has a data folder.
+func (l Lane) queue(owner string) string {
+	if owner == "" {
 		return laneNames[l]
 	}
-	return laneNames[l] + "_" + guest
+	return laneNames[l] + "_" + owner
 }
 
 // keeper returns this node's id if it keeps the tasks that it queues for itself.
@@ -65,11 +66,14 @@ var turnZero = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
 
 // enqueue gives a task a new ticket, which voids any earlier one. The caller saves the task.
 func (tx *tx) enqueue(t *Task, lane Lane, turn int64, keeper string) {
+	if !tx.store.isHomeOf(t) {
+		keeper = ""
+	}
 	t.Status, t.Lane, t.turn, t.node, t.run = harness.Queued, lane, turn, keeper, 0
 	t.attempt++
 	tx.tickets = append(tx.tickets, river.InsertManyParams{
 		Args:       ticketArgs{Task: t.ID, Attempt: t.attempt},
-		InsertOpts: &river.InsertOpts{Queue: lane.queue(keeper), ScheduledAt: turnZero.Add(time.Duration(turn) * time.Millisecond)},
+		InsertOpts: &river.InsertOpts{Queue: lane.queue(cmp.Or(keeper, t.folder)), ScheduledAt: turnZero.Add(time.Duration(turn) * time.Millisecond)},
 	})
 }
 

@@ -67,8 +67,9 @@ func (s *Store) Deliver(room func(lane Lane, busy int) int, work func(context.Co
 	d := &Delivery{store: s, room: room, lines: map[string]*line{}}
 	queues := map[string]river.QueueConfig{}
 	for lane := range Lane(len(laneNames)) {
-		name := lane.queue(s.keeper())
-		queues[name], d.lines[name] = river.QueueConfig{MaxWorkers: river.QueueNumWorkersMax}, &line{lane: lane, ring: func() { s.bell.ring(name) }}
+		for _, name := range s.queueNames(lane) {
+			queues[name], d.lines[name] = river.QueueConfig{MaxWorkers: river.QueueNumWorkersMax}, &line{lane: lane, ring: func() { s.bell.ring(name) }}
+		}
 	}
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[ticketArgs]) error {

@@ -79,15 +79,18 @@ type bell struct {
 }
 
 func newBell() *bell {
-	return &bell{rung: map[string]bool{}, names: make(chan string, 2*len(laneNames))} // a guest's queues and the common ones
+	return &bell{rung: map[string]bool{}, names: make(chan string, 3*len(laneNames))} // a guest's queues, its folder's and the common ones
 }
 
 func (b *bell) ring(queue string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if !b.rung[queue] {
-		b.rung[queue] = true
-		b.names <- queue
+		select {
+		case b.names <- queue:
+			b.rung[queue] = true
+		default: // other folders' queues have taken the room, and the next poll will do
+		}
 	}
 }
 

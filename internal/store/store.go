@@ -47,9 +47,10 @@ type Store struct {
 	driver riverdriver.Driver[*sql.Tx]
 	issuer *river.Client[*sql.Tx]
 
-	node  string
-	home  string
-	guest atomic.Bool
+	node   string
+	home   string
+	folder string // the data folder's name in a shared database
+	guest  atomic.Bool
 
 	writes  chan *write
 	failing atomic.Bool // the last write failed
@@ -116,6 +117,9 @@ func (s *Store) connectPostgres(address, dir string) (string, error) {
 	config, err := pgx.ParseConfig(address)
 	if err != nil {
 		return "the database", errors.New("its address is not of the form postgres://USER:PASSWORD@HOST:PORT/NAME, or a setting in it is wrong")
+	}
+	if s.folder, err = nameFolder(dir); err != nil {
+		return dir, err
 	}
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = serverTimeout / 2

@@ -20,7 +20,9 @@ func Storable(s string) bool { return utf8.ValidString(s) && !strings.Contains(s
 type Submission struct {
 	ID, Label, Job, Title string
 	Key                   string // optional
+	Session, Said         string // optional: its conversation, and its input
 	FailFast, Unattended  bool
+	Bound                 bool          // it works in a place that only this machine has
 	Deadline              time.Duration // optional
 	Body, Meta            []byte
 }
@@ -53,13 +55,19 @@ func (tx *tx) insert(in Submission) Task {
 		ID: in.ID, Label: in.Label, Job: in.Job, Title: in.Title, FailFast: in.FailFast, Unattended: in.Unattended,
 		Created: tx.now, since: tx.now, meta: in.Meta,
 	}
+	if in.Bound {
+		t.folder = tx.store.folder
+	}
 	if in.Deadline > 0 {
 		t.Expires = tx.now + in.Deadline.Milliseconds()
 	}
 	lane := tx.laneFor(t.Job)
 	tx.enqueue(&t, lane, tx.nextTurn(lane, t.Job), tx.store.keeper())
-	tx.row(insertTask, append(args{t.ID, t.Label, t.Job, t.Title, t.FailFast, t.Unattended, t.Created}, t.changing()...), &t.Seq)
+	tx.row(insertTask, append(args{t.ID, t.Label, t.Job, t.Title, t.FailFast, t.Unattended, t.Created, t.folder}, t.changing()...), &t.Seq)
 	tx.exec(`INSERT INTO tandem_inputs (task, meta, body) VALUES ($1, $2, $3)`, t.Seq, in.Meta, in.Body)
+	if in.Session != "" {
+		tx.exec(`INSERT INTO tandem_turns (task, session, said) VALUES ($1, $2, $3)`, t.Seq, in.Session, in.Said)
+	}
 	tx.changed, tx.grew = append(tx.changed, t), true
 	return t
 }
@@ -77,7 +85,7 @@ func (s *Store) Adopt(ctx context.Context, t Task) error {
 }
 
 func (s *Store) adoptable(t Task) bool {
-	return s.guest.Load() && t.Status == harness.Queued && t.node == ""
+	return s.guest.Load() && t.Status == harness.Queued && t.node == "" && s.isHomeOf(&t)
 }
 
 func (tx *tx) adopt(t *Task) {
@@ -127,11 +135,13 @@ func (s *Store) Decide(ctx context.Context, id, approval string, approved bool) 
 	})
 }
 
+const nothingDone = "so nothing was done"
+
 func (tx *tx) decline(t *Task, a harness.Approval) {
-	message := fmt.Sprintf("%s %s was declined, so nothing was done", a.Skill, a.Args)
+	message := fmt.Sprintf("%s %s was declined", a.Skill, a.Args)
 	event := harness.Event{At: time.Now(), Kind: harness.EventApproval, Skill: a.Skill, Text: message}
 	tx.addEvents(t, t.Events, encodeEvents([]harness.Event{event}), 1)
-	tx.abort(t, harness.Failed, harness.CodeDeclined, message)
+	tx.abort(t, harness.Failed, harness.CodeDeclined, message+", "+nothingDone)
 }
 
 // approvalDigest binds a decision to the exact call that was shown. It is stored, so it must not

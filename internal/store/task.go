@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"tandem/harness"
 	"tandem/skills"
@@ -28,6 +29,7 @@ type Task struct {
 	Started int64
 	Ended   int64
 
+	folder  string // the data folder that it is bound to, if any
 	version int64  // rises with every change
 	turn    int64  // its order in the lane
 	attempt int64  // rises each time it is queued; a ticket is good for one attempt
@@ -45,11 +47,11 @@ type Task struct {
 }
 
 const (
-	fixedColumns    = `id, label, job, title, fail_fast, unattended, created`
+	fixedColumns    = `id, label, job, title, fail_fast, unattended, created, folder`
 	changingColumns = `status, version, lane, turn, attempt, run, node, crashes, events, since, expires, started, asked, ended, skill, verdict, result`
 	selectTasks     = `SELECT seq, ` + fixedColumns + `, ` + changingColumns + `, (SELECT meta FROM tandem_inputs WHERE task = seq) FROM tandem_tasks `
 	insertTask      = `INSERT INTO tandem_tasks (` + fixedColumns + `, ` + changingColumns + `) VALUES ($1, $2, $3, $4, $5, $6, $7,
-		$8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24) RETURNING seq`
+		$8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25) RETURNING seq`
 	updateTask = `UPDATE tandem_tasks SET (` + changingColumns + `) =
 		($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17) WHERE seq = $18`
 )
@@ -62,7 +64,7 @@ func (t *Task) changing() args {
 // tasks returns the tasks that a clause such as "WHERE ..." selects.
 func (q *queries) tasks(clause string, values ...any) (all []Task) {
 	var t Task
-	into := []any{&t.Seq, &t.ID, &t.Label, &t.Job, &t.Title, &t.FailFast, &t.Unattended, &t.Created,
+	into := []any{&t.Seq, &t.ID, &t.Label, &t.Job, &t.Title, &t.FailFast, &t.Unattended, &t.Created, &t.folder,
 		&t.Status, &t.version, &t.Lane, &t.turn, &t.attempt, &t.run, &t.node, &t.crashes, &t.Events,
 		&t.since, &t.Expires, &t.Started, &t.asked, &t.Ended, &t.skill, &t.verdict, &t.result, &t.meta}
 	q.each(selectTasks+clause, values, into, func() { all = append(all, t) })
@@ -140,13 +142,22 @@ func (tx *tx) stop(t *Task, r harness.Result) {
 	tx.save(t)
 }
 
-// abort ends a task from outside its run, and reports an effect that the run may have had.
+// abort ends a task from outside its run, and reports what the run has changed, or may have.
 func (tx *tx) abort(t *Task, status harness.Status, code, message string) {
 	last := t.lastResult()
-	if acted, steps := tx.mayHaveActed(t); acted {
+	steps, certain := harness.StepsSoFar(tx.journal(t))
+	if len(steps) > 0 {
 		last.Steps = steps
+	}
+	switch changes := describeChanges(steps); {
+	case !certain:
 		code = harness.CodeEffectUnknown // any other would invite a retry
 		message += "; a step of it may already have changed the world, so check before sending it again"
+	case changes != "" && code != harness.CodeDeclined:
+		code = harness.CodeEffectUnknown
+		fallthrough
+	case changes != "":
+		message = strings.Replace(message, nothingDone, "so it was not run", 1) + ". Done before that: " + changes
 	}
 	tx.stop(t, harness.Result{
 		Status: status, Route: last.Route, Steps: last.Steps, Notices: last.Notices, Usage: last.Usage,
@@ -154,20 +165,14 @@ func (tx *tx) abort(t *Task, status harness.Status, code, message string) {
 	})
 }
 
-// mayHaveActed reports whether the journal goes beyond proposing an effect, and which were proposed.
-func (q *queries) mayHaveActed(t *Task) (acted bool, proposed []harness.Step) {
-	for _, line := range q.journal(t) {
-		var entry struct {
-			Kind     string
-			Proposal struct{ Step harness.Step }
-		}
-		if json.Unmarshal(line, &entry) == nil && entry.Kind == "proposed" {
-			proposed = append(proposed, entry.Proposal.Step)
-		} else {
-			acted = true
+func describeChanges(steps []harness.Step) string {
+	var changes []string
+	for _, step := range steps {
+		if step.Changed {
+			changes = append(changes, step.Skill+" "+string(step.Args))
 		}
 	}
-	return acted, proposed
+	return strings.Join(changes, "; ")
 }
 
 // Encode returns JSON in which raw values keep their spelling.
