@@ -5,24 +5,13 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"time"
 
+	"tandem/internal/child"
 	"tandem/skills/internal/fault"
 	"tandem/skills/internal/formula"
 )
-
-// leftoverGrace is how long the children of a command that has ended may keep its output open.
-const leftoverGrace = 2 * time.Second
-
-// inherited is all of tandem's environment that a command gets: what programs need to start.
-var inherited = []string{
-	"PATH", "HOME", "USER", "LOGNAME", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "TMPDIR",
-	"SystemRoot", "SystemDrive", "WINDIR", "ComSpec", "PATHEXT", "TEMP", "TMP", "USERPROFILE", "APPDATA", "LOCALAPPDATA",
-}
 
 // A Command gets the form as one line of JSON on stdin, and gives its result on stdout.
 type Command struct {
@@ -49,7 +38,7 @@ func (c Command) Run(ctx context.Context, form *formula.Object) (Output, error) 
 
 	err = cmd.Wait()
 	if err != nil {
-		_ = killTree(cmd.Process) // whatever it left running; there may be nothing
+		_ = child.KillTree(cmd.Process) // whatever it left running; there may be nothing
 	}
 	name := "the command " + c.Argv[0]
 	switch {
@@ -61,7 +50,7 @@ func (c Command) Run(ctx context.Context, form *formula.Object) (Output, error) 
 		return Output{}, stopped(ctx, fault.Unsure, name)
 	}
 	kind := fault.Unsure
-	if cmd.ProcessState != nil && exitedByChoice(cmd.ProcessState) {
+	if cmd.ProcessState != nil && child.ExitedByChoice(cmd.ProcessState) {
 		kind = fault.Failed
 	}
 	said := stderr.data
@@ -77,23 +66,7 @@ func (c Command) prepare(ctx context.Context) *exec.Cmd {
 	if filepath.Base(program) != program && !filepath.IsAbs(program) {
 		program = filepath.Join(c.Dir, program)
 	}
-	cmd := exec.CommandContext(ctx, program, c.Argv[1:]...)
-	cmd.Dir = c.Dir
-	cmd.Env = slices.Concat([]string{"PWD=" + c.Dir}, baseEnvironment(), c.Env)
-	cmd.Cancel = func() error { return killTree(cmd.Process) }
-	cmd.WaitDelay = leftoverGrace
-	startApart(cmd)
-	return cmd
-}
-
-func baseEnvironment() []string {
-	var env []string
-	for _, name := range inherited {
-		if value, set := os.LookupEnv(name); set {
-			env = append(env, name+"="+value)
-		}
-	}
-	return env
+	return child.Command(ctx, c.Dir, c.Env, program, c.Argv[1:]...)
 }
 
 func (c Command) notStarted(err error) error {

@@ -1,8 +1,9 @@
 //go:build unix
 
-package executor
+package child
 
 import (
+	"context"
 	"errors"
 	"os"
 	"os/exec"
@@ -13,7 +14,8 @@ import (
 // a program that asks for a password fails instead of waiting for the deadline.
 func startApart(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
 
-func killTree(process *os.Process) error {
+// KillTree ends a process and those that it started.
+func KillTree(process *os.Process) error {
 	err := syscall.Kill(-process.Pid, syscall.SIGKILL)
 	if errors.Is(err, syscall.ESRCH) {
 		return os.ErrProcessDone
@@ -21,6 +23,11 @@ func killTree(process *os.Process) error {
 	return err
 }
 
-// exitedByChoice tells a program's own report of failure from a crash. A shell passes on its
+// ExitedByChoice tells a program's own report of failure from a crash. A shell passes on its
 // child's signal as a status above 128.
-func exitedByChoice(state *os.ProcessState) bool { return state.Exited() && state.ExitCode() <= 128 }
+func ExitedByChoice(state *os.ProcessState) bool { return state.Exited() && state.ExitCode() <= 128 }
+
+// Shell is Command for a line of the system's shell.
+func Shell(ctx context.Context, dir, line string) *exec.Cmd {
+	return Command(ctx, dir, nil, "/bin/sh", "-c", line)
+}

@@ -1,6 +1,8 @@
-package executor
+package child
 
 import (
+	"cmp"
+	"context"
 	"os"
 	"os/exec"
 	"strconv"
@@ -12,7 +14,8 @@ func startApart(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 }
 
-func killTree(process *os.Process) error {
+// KillTree ends a process and those that it started.
+func KillTree(process *os.Process) error {
 	// The open handle keeps the id from being reused. Once the process was waited for, there is none.
 	var failed error
 	if err := process.WithHandle(func(uintptr) {
@@ -26,5 +29,12 @@ func killTree(process *os.Process) error {
 	return nil
 }
 
-// exitedByChoice tells a program's own report of failure from a crash, whose status is 0xC0000000 or more.
-func exitedByChoice(state *os.ProcessState) bool { return uint32(state.ExitCode()) < 0xC0000000 }
+// ExitedByChoice tells a program's own report of failure from a crash, whose status is 0xC0000000 or more.
+func ExitedByChoice(state *os.ProcessState) bool { return uint32(state.ExitCode()) < 0xC0000000 }
+
+// Shell is Command for a line of the system's shell.
+func Shell(ctx context.Context, dir, line string) *exec.Cmd {
+	cmd := Command(ctx, dir, nil, cmp.Or(os.Getenv("ComSpec"), "cmd.exe"))
+	cmd.SysProcAttr.CmdLine = `cmd /d /s /c "` + line + `"` // cmd does not read Go's quoting
+	return cmd
+}
