@@ -129,6 +129,7 @@ func (p *program) rootCommand() *cobra.Command {
 		p.memoriesCommand(),
 		p.officeCommand(),
 		p.skillsCommand(),
+		p.evalCommand(),
 		p.backupCommand(),
 		p.versionCommand(),
 	)
