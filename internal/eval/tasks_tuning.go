@@ -72,7 +72,7 @@ func tuningWriting() []Task {
 	}, {
 		Name: "receipts", Family: "sheet", Input: "Put the receipts from my inbox in a spreadsheet called expenses.xlsx, with the amount of each",
 		wants: []want{createsFile("expenses.xlsx", table(nil,
-			row{".*(rail|train).*", `\$?86\.40?`}, row{".*(hotel|stay).*", `\$?149(\.00)?`}, row{".*(paper|stationery).*", `\$?23\.75`}))},
+			row{".*(rail|train).*", `86\.4( \$)?`}, row{".*(hotel|stay).*", `149( \$)?`}, row{".*(paper|stationery).*", `23\.75( \$)?`}))},
 	}, {
 		Name: "kickoff-deck", Family: "deck", Input: "Create a presentation kickoff.pptx with three slides titled Goals, Timeline and Risks",
 		wants: []want{createsFile("kickoff.pptx", slides(is("Goals"), is("Timeline"), is("Risks")))},
