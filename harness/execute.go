@@ -49,6 +49,9 @@ func (r *run) rejectUnrun(p proposal) {
 // report turns an execution into the task's result.
 func (r *run) report(p proposal, done execution) error {
 	p.Result = done.Outcome.Value
+	if skill, err := r.find(p.Skill); err == nil && skill.Change.Undo != nil {
+		p.Changed = done.Error == nil
+	}
 	r.result.Steps = []Step{p.Step}
 	if done.Error != nil {
 		return done.Error

@@ -83,7 +83,7 @@ type Step struct {
 	Args     json.RawMessage `json:"args"`
 	Result   json.RawMessage `json:"result,omitempty"`
 	Error    *skills.Error   `json:"error,omitempty" doc:"Why a step of the agent loop failed."`
-	Changed  bool            `json:"changed,omitempty" doc:"A step of the agent loop changed the world."`
+	Changed  bool            `json:"changed,omitempty" doc:"It changed the world, as a step of the agent loop or as a call that can be undone."`
 	Tier     string          `json:"tier,omitempty"`
 	Model    string          `json:"model,omitempty"`
 	Endpoint string          `json:"endpoint,omitempty"`

@@ -30,6 +30,7 @@ func TestPostgres(t *testing.T) {
 	run("nodes share the work", testSharing)
 	run("a silent node is replaced and fenced off", testTakeover)
 	run("a node with no endpoints keeps no task", testOneNodeDown)
+	run("a task with a folder stays on its machine", testBoundTasks)
 }
 
 // elsewhere returns the config of another machine on the same database.

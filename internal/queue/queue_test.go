@@ -29,6 +29,9 @@ var behaviours = map[string]func(*testing.T, Config){
 	"a guest keeps to its own":               testGuest,
 	"events are live":                        testFollow,
 	"old tasks are deleted":                  testRetention,
+	"a session gives a fixed history":        testSession,
+	"one undo runs at a time":                testUndo,
+	"backups go with their tasks or by age":  testBackups,
 }
 
 func TestSQLite(t *testing.T) {

@@ -220,7 +220,7 @@ func TestDeadlineDoesNotHideAnEffect(t *testing.T) {
 		in.Deadline = time.Nanosecond
 		first := must(s.Submit(t.Context(), in))
 		run := claim(s)
-		check(run.Append(t.Context(), json.RawMessage(`{"kind":"proposed","proposal":{"step":{"skill":"ticket","args":{}}}}`)))
+		check(run.Append(t.Context(), json.RawMessage(`{"kind":"proposed","proposal":{"step":{"skill":"ticket","args":{}}},"so_far":{}}`)))
 		check(run.Append(t.Context(), json.RawMessage(`{"kind":"started"}`)))
 		check(s.Leave(t.Context()))
 		if r := must(s.Expire(t.Context()))[0].Result(); r.Error.Code != harness.CodeEffectUnknown || len(r.Steps) != 1 || r.Steps[0].Skill != "ticket" {
