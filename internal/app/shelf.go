@@ -8,6 +8,7 @@ import (
 	"tandem/internal/api"
 	"tandem/skills"
 	"tandem/skills/builtin"
+	"tandem/skills/files"
 )
 
 // A shelf is the skills at one moment: the built-in ones, and those of the user's files. It never changes.
@@ -75,6 +76,9 @@ func (s *shelf) known(names []string) []string {
 // checkApprove refuses a name that is no skill, unless a broken file may be the one that declares it.
 func (s *shelf) checkApprove(names []string) error {
 	for _, name := range names {
+		if _, own := s.inForce[name]; name == files.ShellSkill && !own {
+			return configError{fmt.Errorf("approve: %s runs whatever a model writes, so each command must be approved; remove it from the list", name)}
+		}
 		if _, err := s.registry.Find(name); err != nil && !isWorldSkill(name) && s.brokenFiles() == 0 {
 			return configError{fmt.Errorf("approve: %w", err)}
 		}

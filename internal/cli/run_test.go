@@ -31,7 +31,7 @@ func TestRunRefusesBadUsageWithTheRemedy(t *testing.T) {
 		"the task is empty":      {" "},
 		"put the task in quotes": {"2", "+", "2"},
 		"put -- before it":       {"-x"},
-		"auto, planner":          {"--mode", "best", "1"},
+		"auto, agent":            {"--mode", "best", "1"},
 		`only "verified"`:        {"--require", "yes", "1"},
 		"2026-03-01":             {"--now", "03/04/2026", "1"},
 		"calculator":             {"--skill", "calculater", "1"},

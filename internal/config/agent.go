@@ -41,21 +41,24 @@ func (c *Config) readKeepBackups(v value) {
 	}
 }
 
-// Private returns the paths that no task may read: they hold tokens, and other people's tasks.
-func (c *Config) Private() []string {
-	return absolute(c.Path, c.Data, c.env.DataDir(), filepath.Join(c.env.ConfigDir(), fileName))
+// Fences are the paths that are kept from tasks, whatever their root.
+type Fences struct {
+	Hidden    []string // not even read: they hold tokens, and other people's tasks
+	Protected []string // not changed: tandem's own, and the models'
 }
 
-// Protected returns the paths that no task may change: tandem's own, and the models'.
-func (c *Config) Protected() []string {
-	paths := slices.Concat(c.Private(), c.Skills, []string{c.env.ConfigDir()})
+func (c *Config) fences(env Env) Fences {
+	protected := append([]string{env.ConfigDir()}, c.Skills...)
 	for _, variable := range []string{"OLLAMA_MODELS", "HF_HOME", "LLAMA_CACHE"} {
-		paths = append(paths, c.env.Get(variable))
+		protected = append(protected, env.Get(variable))
 	}
 	for _, models := range []string{".ollama", ".lmstudio", ".cache/huggingface", ".cache/llama.cpp", "Library/Caches/llama.cpp"} {
-		paths = append(paths, filepath.Join(c.env.Home(), models))
+		protected = append(protected, filepath.Join(env.Home(), models))
 	}
-	return absolute(paths...)
+	return Fences{
+		Hidden:    absolute(c.Path, c.Data, env.DataDir(), filepath.Join(env.ConfigDir(), fileName)),
+		Protected: absolute(protected...),
+	}
 }
 
 // absolute drops the paths that start from a folder which is not set.

@@ -59,7 +59,7 @@ type Config struct {
 	// Endpoints is empty if the file lists none. Package setup then finds the local Ollama.
 	Endpoints []pool.Endpoint
 
-	env Env
+	Fences Fences
 }
 
 // Pool returns the settings of the pool.
@@ -78,7 +78,7 @@ func (c *Config) SkillFolders() []string {
 // Load reads the file at path. With no path it reads $TANDEM_CONFIG, else ./tandem.yaml, else
 // tandem.yaml in the user's config folder, and with none of those it returns the defaults.
 func Load(path string, env Env) (*Config, error) {
-	c := &Config{Listen: DefaultListen, CacheBytes: DefaultCacheBytes, KeepBackups: DefaultKeepBackups, Data: env.DataDir(), env: env}
+	c := &Config{Listen: DefaultListen, CacheBytes: DefaultCacheBytes, KeepBackups: DefaultKeepBackups, Data: env.DataDir()}
 	path, err := find(path, env)
 	if err != nil {
 		return nil, err
@@ -94,6 +94,7 @@ func Load(path string, env Env) (*Config, error) {
 	if c.Data == "" {
 		return nil, errors.New("there is no home folder to keep data in: set HOME, or set data in a config file")
 	}
+	c.Fences = c.fences(env)
 	return c, nil
 }
 

@@ -30,6 +30,8 @@ concurrency: 12
 locale: en_GB
 approve: [ticket, "$${literal}"]
 skills: .
+roots: [./a, {path: ~/b, shell: true}]
+keep_backups: 2d
 endpoints:
   - &base {url: "http://a:11434/", kind: ollama, slots: 2, planner: "qwen3:8b", embedder: all-minilm}
   - <<: *base
@@ -63,7 +65,11 @@ func write(t testing.TB, path, text string) string {
 
 func load(t testing.TB, dir, text string) (*config.Config, error) {
 	t.Helper()
-	return config.Load(write(t, filepath.Join(dir, "c.yaml"), text), config.Env{"XDG_DATA_HOME=" + dir, "HOME=" + dir, "TOKEN=" + secret, "EMPTY="})
+	c, err := config.Load(write(t, filepath.Join(dir, "c.yaml"), text), config.Env{"XDG_DATA_HOME=" + dir, "HOME=" + dir, "TOKEN=" + secret, "EMPTY="})
+	if err == nil {
+		c.Fences = config.Fences{} // they are no key, and are tested through the commands
+	}
+	return c, err
 }
 
 func TestEveryKeyInEveryEncoding(t *testing.T) {
@@ -73,6 +79,7 @@ func TestEveryKeyInEveryEncoding(t *testing.T) {
 		Hosts: []string{"tandem.example.org", "::1"}, Data: filepath.Join(dir, "data"), Database: "postgres://u:" + secret + "@db/tandem",
 		Retention: 36 * time.Hour, Timeout: 90 * time.Second, LoadTimeout: 5 * time.Minute, CacheBytes: 8 << 20, Concurrency: 12,
 		Locale: "en-GB", Approve: []string{"ticket", "${literal}"}, Skills: []string{dir},
+		Roots: []config.Root{{Path: filepath.Join(dir, "a")}, {Path: filepath.Join(dir, "b"), Shell: true}}, KeepBackups: 48 * time.Hour,
 		Endpoints: []pool.Endpoint{
 			{URL: "http://a:11434", Kind: pool.Ollama, Slots: 2, Planner: "qwen3:8b", Embedder: "all-minilm"},
 			{
@@ -109,6 +116,7 @@ func TestEveryKeyInEveryEncoding(t *testing.T) {
 func TestDefaults(t *testing.T) {
 	dir := t.TempDir()
 	want := &config.Config{Path: filepath.Join(dir, "c.yaml"), Listen: "127.0.0.1:8765", CacheBytes: 64 << 20, Data: filepath.Join(dir, "tandem")}
+	want.KeepBackups = 30 * 24 * time.Hour
 	want.UserSkills = filepath.Join(config.Env{"HOME=" + dir}.ConfigDir(), "skills")
 	for _, text := range []string{"", "# nothing\n", "---\n", "listen:\nendpoints:\ncache:\nretention: forever\ndatabase: ${EMPTY}", "data: ~/tandem"} {
 		if got, err := load(t, dir, text); err != nil || !reflect.DeepEqual(got, want) {
@@ -124,10 +132,11 @@ func TestFaultsNameLineKeyAndRemedy(t *testing.T) {
 	const endpoint = "endpoints:\n  - url: http://a\n    kind: ollama\n    worker: w\n"
 	for _, c := range []struct{ text, where, remedy string }{
 		{"\n\ntimeot: 1s", "line 3: timeot: unknown key", "did you mean timeout?"},
-		{"colour: red", "line 1: colour: unknown key", "endpoints, hosts, listen, load_timeout, locale, metrics_token, retention, skills"},
+		{"colour: red", "line 1: colour: unknown key", "endpoints, hosts, keep_backups, listen, load_timeout, locale"},
 		{"serch: x", "line 1: serch: unknown key", "use one of"},
 		{"notes: [a]", "line 1: notes: this version", "remove it"},
 		{"mcp:\n  mail: {}", "line 1: mcp: this version", "remove it"},
+		{"roots: [{shell: true}]", "line 1: roots[0]:", "path is missing"},
 		{"timeout: 120", "line 1: timeout:", "with its unit"},
 		{"retention: -3d", "line 1: retention:", "above zero"},
 		{"retention: 99999999d", "line 1: retention:", "30d"},
