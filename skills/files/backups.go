@@ -42,7 +42,7 @@ func (f *folder) backUp(ctx context.Context, c *change) error {
 func (b backups) fetch(name string, i item) ([]byte, error) {
 	data, err := os.ReadFile(filepath.Join(string(b), i.Sum))
 	if err != nil || sum(data) != i.Sum {
-		return nil, fmt.Errorf("the backup of %q is gone from %s, or damaged", name, b)
+		return nil, fmt.Errorf("the backup of %q is gone or damaged; see keep_backups in the config", name)
 	}
 	return data, nil
 }
