@@ -130,6 +130,7 @@ func (p *program) rootCommand() *cobra.Command {
 		p.officeCommand(),
 		p.skillsCommand(),
 		p.evalCommand(),
+		p.mcpCommand(),
 		p.backupCommand(),
 		p.versionCommand(),
 	)

@@ -42,7 +42,6 @@ const notYet = "is not supported yet by this version of tandem"
 
 // Reserved names are refused as missing, so that nobody hunts for a typo.
 var reservedUsage = map[string]string{ // by the first line of cobra's error
-	`unknown command "mcp" for "tandem"`: "mcp",
 }
 
 // parseError words cobra's refusal of a command line.

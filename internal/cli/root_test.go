@@ -55,7 +55,6 @@ func TestErrorsInWordsAndInJSON(t *testing.T) {
 		{"", "eval agent --only deep", 2, "usage", "deep-work"},
 		{"", "eval agent --parallel 0", 2, "usage", "1 or more"},
 		{ollamaWithoutTheModel, "eval agent", 1, "unavailable", "tandem doctor"},
-		{"", "mcp", 2, "usage", "`mcp` is not supported yet"},
 		{"", "batch in.csv -o OUT.XLSX", 2, "usage", "workbooks"},
 		{"", "setup --models-from moon", 2, "usage", "huggingface"},
 		{"", "setup --stop --planner a", 2, "usage", "stop"},
