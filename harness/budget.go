@@ -1,13 +1,19 @@
 package harness
 
 import (
+	"cmp"
+
 	"tandem/pool"
 	"tandem/skills"
 )
 
+const defaultCalls = 16
+
 func (r *run) affordCall() error {
 	const remedy = "split the task or make it shorter"
-	switch limit := r.config.Budget; {
+	limit := r.config.Budget
+	limit.Calls = cmp.Or(limit.Calls, r.loopCalls, defaultCalls)
+	switch {
 	case r.spent.Calls >= limit.Calls:
 		return skills.Errorf(CodeOverBudget, "the task has used its %d model calls; %s", limit.Calls, remedy)
 	case r.spent.Tokens >= limit.Tokens:

@@ -31,6 +31,7 @@ type Config struct {
 	Approve []string // skills approved in advance
 	Locale  string   // such as en-GB; it settles date order, gallons and the like
 	Budget  Budget
+	Agent   AgentConfig
 	Worlds  Worlds // with none, a task cannot name a world or a root
 
 	// Recall, if set, returns the saved memories that bear on a task. The agent loop takes them as hints.
@@ -43,7 +44,7 @@ type Config struct {
 // A Budget pays for every step of one task, checks and repairs included. Waiting for a slot or
 // for a model to load is free, and so is a model's exam. No call starts once a limit is reached.
 type Budget struct {
-	Calls  int           // to planners and workers; default 16
+	Calls  int           // to planners and workers; default 16, and in the agent loop as its Profile says
 	Tokens int           // read and written; default 100,000
 	Time   time.Duration // in models and executors; default 10 minutes
 }
@@ -67,8 +68,11 @@ func New(c Config) (*Harness, error) {
 			return nil, fmt.Errorf("approve: %w", err)
 		}
 	}
+	if err := c.Agent.validate(); err != nil {
+		return nil, err
+	}
 	c.Budget = Budget{
-		Calls:  cmp.Or(c.Budget.Calls, 16),
+		Calls:  c.Budget.Calls,
 		Tokens: cmp.Or(c.Budget.Tokens, 100_000),
 		Time:   cmp.Or(c.Budget.Time, 10*time.Minute),
 	}

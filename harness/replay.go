@@ -18,6 +18,7 @@ import (
 type tape struct {
 	now        time.Time
 	roster     []pool.Model
+	memories   []string
 	likenesses map[string][][]float64 // by the texts compared
 	shortlist  planner.Shortlist
 	calls      map[string]call // by request
@@ -39,6 +40,8 @@ func newTape(trace []Event) *tape {
 		case EventReadBack:
 			read := decoded[stateRead](e)
 			t.readBacks[e.Skill+canonical(read.Args)] = read.Check
+		case EventRecall:
+			t.memories = decoded[[]string](e)
 		case EventRoute:
 			t.now = decoded[routing](e).Now
 		case EventLikeness:

@@ -30,6 +30,8 @@ type run struct {
 	result    Result
 	world     skills.World
 	steps     []loop.Step // of the agent loop
+	began     loopStart   // likewise
+	loopCalls int         // what the loop's profile allows, once it has the task
 	spent     Budget
 	roster    []pool.Model
 	grades    map[Grade]sitting // by model, digest and kind
@@ -98,10 +100,7 @@ func (r *run) solve(ctx context.Context) error {
 	if skill, parsed, ok := r.parse(among); ok {
 		return r.carryOut(ctx, skill, parsed)
 	}
-	if r.task.needsLoop() {
-		return r.runLoop(ctx, nil)
-	}
-	if err := r.meetModels(ctx); err != nil {
+	if taken, err := r.loopOrRoute(ctx); taken || err != nil {
 		return err
 	}
 	choice, err := r.route(ctx, among)

@@ -16,6 +16,7 @@ type checkpoint struct {
 	Steps []loop.Step     `json:"steps,omitempty"`
 	Notes json.RawMessage `json:"notes,omitempty"`
 	Spent Budget          `json:"spent"`
+	Began loopStart       `json:"began"`
 }
 
 // perform runs one call of the agent loop and adds it to the task's steps. A call that the skill
@@ -24,6 +25,9 @@ func (r *run) perform(ctx context.Context, call loop.Call) (loop.Step, error) {
 	skill, err := r.find(call.Skill)
 	if err == nil {
 		err = r.schemas[call.Skill].Validate(call.Args)
+	}
+	if err == nil && skill.Effect != skills.Read && r.task.hasSchema() {
+		err = errors.New("a task with a schema changes nothing")
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -39,7 +43,7 @@ func (r *run) perform(ctx context.Context, call loop.Call) (loop.Step, error) {
 	if _, err := destroyedBy(ctx, skill, p); err != nil {
 		return r.addStep(call, execution{Error: failure(err)}, false), nil
 	}
-	e, err := r.journalProposal(ctx, skill, p, &checkpoint{Steps: r.steps, Notes: call.Notes, Spent: r.spent})
+	e, err := r.journalProposal(ctx, skill, p, &checkpoint{Steps: r.steps, Notes: call.Notes, Spent: r.spent, Began: r.began})
 	if err != nil {
 		return loop.Step{}, err
 	}
@@ -65,7 +69,7 @@ func (r *run) resumeLoop(ctx context.Context, last effect) error {
 	for _, step := range at.Steps {
 		r.keepStep(step)
 	}
-	r.spent = at.Spent
+	r.spent, r.began = at.Spent, at.Began
 	entered := r.enterWorld(ctx)
 	if entered != nil && !last.started {
 		return entered

@@ -19,6 +19,9 @@ const (
 	EventRoute      EventKind = "route"
 	EventReading    EventKind = "reading" // a filled form, and what code makes of it
 	EventExecute    EventKind = "execute"
+	EventRecall     EventKind = "recall" // the memories that the agent loop took as hints
+	EventPlan       EventKind = "plan"
+	EventGuard      EventKind = "guard"     // a guard objected; Reason names it
 	EventStep       EventKind = "step"      // a call of the agent loop, and what came of it
 	EventReadBack   EventKind = "read_back" // a change was held against the real state
 	EventCheck      EventKind = "check"
@@ -33,7 +36,7 @@ type Event struct {
 	Kind   EventKind       `json:"kind"`
 	Text   string          `json:"text" doc:"One line for people."`
 	Skill  string          `json:"skill,omitempty"`
-	Reason string          `json:"reason,omitempty" doc:"Why a form was escalated, from a small fixed set."`
+	Reason string          `json:"reason,omitempty" doc:"Why a form was escalated, or which guard objected, from a small fixed set."`
 	Data   json.RawMessage `json:"data,omitempty" doc:"The details. A call holds its request and reply."`
 }
 

@@ -68,6 +68,7 @@ type deployment struct {
 type description struct {
 	digest       string
 	window       int
+	parameters   int64    // zero if unknown
 	capabilities []string // nil if unknown
 	stops        []string // the model's own stop words
 	dropsTools   bool     // its chat template would leave them out of the prompt

@@ -112,7 +112,7 @@ func (s llamaCpp) inspect(ctx context.Context) (map[string]sighting, error) {
 				continue
 			}
 			seen.window = int(cmp.Or(gjson.GetBytes(m.Meta, "n_ctx").Int(), gjson.GetBytes(props, "default_generation_settings.n_ctx").Int()))
-			seen.digest = fingerprint(m.Meta)
+			seen.digest, seen.parameters = fingerprint(m.Meta), gjson.GetBytes(m.Meta, "n_params").Int()
 			if status != "" && status != "loaded" {
 				seen.residence = notLoaded
 			}

@@ -74,6 +74,9 @@ func (s *ollama) describe(ctx context.Context, name, digest string) description 
 		return d
 	}
 	d.capabilities = shown.Capabilities
+	if count, ok := shown.Info["general.parameter_count"].(float64); ok {
+		d.parameters = int64(count)
+	}
 	// Ollama clamps the window to the trained length without saying so.
 	if trained, ok := shown.Info[fmt.Sprint(shown.Info["general.architecture"], ".context_length")].(float64); ok && trained > 0 {
 		d.window = min(d.window, int(trained))

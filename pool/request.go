@@ -186,6 +186,8 @@ type Model struct {
 	Available bool   `json:"available"`        // some endpoint that is up has it
 	Resident  bool   `json:"resident"`         // some endpoint that is up has it loaded
 
+	Parameters int64 `json:"parameters,omitempty"` // how many weights it has; zero where no server says
+
 	// Capabilities are Ollama's words, such as "completion", "tools", "vision" and "embedding".
 	Capabilities []string `json:"capabilities,omitempty"`
 }

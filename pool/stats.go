@@ -139,6 +139,7 @@ func (m *Model) merge(d *deployment) {
 	if m.Capabilities == nil {
 		m.Capabilities = slices.Clone(d.capabilities)
 	}
+	m.Parameters = max(m.Parameters, d.parameters)
 	m.Context = min(m.Context, d.window)
 	m.Available = m.Available || d.usable()
 	m.Resident = m.Resident || d.usable() && d.resident && d.loading == 0

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 
+	"tandem/pool"
 	"tandem/skills"
 )
 
@@ -19,6 +20,19 @@ type Host interface {
 
 	// ReadBack holds a step's change against the real state. It reports false if the skill cannot.
 	ReadBack(ctx context.Context, step Step) (skills.Check, bool)
+
+	// Chat asks the planner with no form, for the mode that uses the backend's own tool calling.
+	Chat(ctx context.Context, req pool.Request) (pool.Reply, error)
+
+	// Fatal reports whether a model's failure must end the run, as a deadline or an outage does.
+	Fatal(ctx context.Context, err error) bool
+
+	// Notice tells the user of something cut, assumed or left out. It survives a pause for approval.
+	Notice(text string)
+
+	// Planned and Objected put a plan, and a guard's firing, in the trace.
+	Planned(names []string)
+	Objected(guard, skill, why string)
 }
 
 // A Call is a filled form that the loop wants run.

@@ -1,0 +1,220 @@
+package intent
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"tandem/internal/when"
+)
+
+// A span is a stretch of the task, in bytes.
+type span struct{ start, end int }
+
+func (s span) holds(o span) bool    { return s.start <= o.start && o.end <= s.end }
+func (s span) overlaps(o span) bool { return s.start < o.end && o.start < s.end }
+
+type word struct {
+	span
+	text, lower, stem string
+}
+
+var wordPattern = regexp.MustCompile(`[\p{L}\p{M}\p{N}]+(?:['’]\p{L}+)?|[\p{S}%*&#]`)
+
+func wordsOf(text string) (words []word) {
+	for _, at := range wordPattern.FindAllStringIndex(text, -1) {
+		w := text[at[0]:at[1]]
+		words = append(words, word{span{at[0], at[1]}, w, strings.ReplaceAll(strings.ToLower(w), "’", "'"), stem(w)})
+	}
+	return words
+}
+
+func (w word) capital() bool {
+	first, _ := utf8.DecodeRuneInString(w.text)
+	return unicode.IsUpper(first) && w.text != "I" && !strings.HasPrefix(w.lower, "i'")
+}
+
+type markKind int
+
+const (
+	quoteMark markKind = iota + 1
+	addressMark
+	fileMark
+	dateMark
+	periodMark
+	clockMark
+	lengthMark
+)
+
+// A mark is a stretch of the task that code can read as a value.
+type mark struct {
+	span
+	kind  markKind
+	value string // a date as YYYY-MM-DD, a time as HH:MM, a length in minutes
+	last  string // the last day of a period
+	guess string // what was assumed in reading it
+}
+
+const clockPart = `(\d{1,2})(?::(\d\d))?\s*([ap]\.?m\b)?`
+
+var (
+	quoted     = regexp.MustCompile("\"([^\"]+)\"|“([^”]+)”|`([^`]+)`|(?:^|[\\s(:])['‘]((?:[^'’]|['’]\\p{L})+)['’](?:$|[\\s.,;:!?)])")
+	address    = regexp.MustCompile(`[\w.+-]+@[\w-]+(?:\.[\w-]+)+`)
+	fileName   = regexp.MustCompile(`(?:[\p{L}\p{N}_.~*-]*/)*[\p{L}\p{N}_.*-]*\.[A-Za-z][A-Za-z0-9]{1,4}\b|[\p{L}.~/][\p{L}\p{N}_.-]*/[\p{L}\p{N}_./-]*[\p{L}\p{N}/]|\p{L}[\p{L}\p{N}_-]*/`)
+	clockRange = regexp.MustCompile(`(?i)(?:^|\s)(from\s+|between\s+)?` + clockPart + `\s*(?:-|–|to|until|till|and)\s*` + clockPart)
+	bareHour   = regexp.MustCompile(`(?i)\b(?:at|after|before|until)\s+(\d{1,2})(?:$|[\s,;!?]|\.(?:\s|$))`)
+	oddLength  = regexp.MustCompile(`(?i)\b(?:(\d{1,3})-(min(?:ute)?|hour)|(half[- ](?:an[- ])?hour)|(?:an?|one|first|earliest|next)[- ](?:free|open|spare|available|clear)\s+(hour)|(one-hour|hour-long))\b`)
+)
+
+// findMarks reads the values in a text. Each is blanked once read, so that no later pattern sees it.
+func findMarks(text string, ctx when.Context) (marks []mark) {
+	rest := []byte(text)
+	take := func(found ...mark) {
+		for _, m := range found {
+			marks = append(marks, m)
+			copy(rest[m.start:m.end], strings.Repeat("_", m.end-m.start))
+		}
+	}
+	for _, at := range quoted.FindAllStringSubmatchIndex(text, -1) {
+		i := 2 + slices.IndexFunc(at[2:], func(n int) bool { return n >= 0 })
+		m := mark{span: span{at[i], at[i+1]}, kind: quoteMark, value: text[at[i]:at[i+1]]}
+		if last := m.value[strings.LastIndexByte(m.value, ' ')+1:]; fileName.FindString(last) == last && last != "" && strings.Count(m.value, " ") < 3 {
+			m.kind = fileMark
+		} else if address.FindString(m.value) == m.value {
+			m.kind = addressMark
+		}
+		take(m)
+	}
+	for _, at := range address.FindAllIndex(rest, -1) {
+		take(mark{span: span{at[0], at[1]}, kind: addressMark, value: text[at[0]:at[1]]})
+	}
+	for _, at := range fileName.FindAllIndex(rest, -1) {
+		take(mark{span: span{at[0], at[1]}, kind: fileMark, value: text[at[0]:at[1]]})
+	}
+	take(clockRanges(string(rest))...)
+	take(oddLengths(string(rest))...)
+	for _, p := range when.Find(string(rest), ctx) {
+		take(phraseMarks(p)...)
+	}
+	for _, at := range bareHour.FindAllSubmatchIndex(rest, -1) {
+		if value, guess, ok := clock(text[at[2]:at[3]], "", ""); ok {
+			take(mark{span: span{at[2], at[3]}, kind: clockMark, value: value, guess: guess})
+		}
+	}
+	slices.SortStableFunc(marks, func(a, b mark) int { return a.start - b.start })
+	return marks
+}
+
+func phraseMarks(p when.Phrase) []mark {
+	if p.Err != nil {
+		return nil // its words stay unaccounted for
+	}
+	at, guess := span{p.Start, p.End}, strings.Join(p.Assumptions, "; ")
+	if p.Zoned {
+		guess = fmt.Sprintf("the time zone in %q was not converted", p.Text)
+	}
+	day := mark{span: at, kind: dateMark, value: p.Time.Format(time.DateOnly), guess: guess}
+	hour := mark{span: at, kind: clockMark, value: p.Time.Format("15:04"), guess: guess}
+	switch p.Kind {
+	case when.Date:
+		return []mark{day}
+	case when.TimeOfDay:
+		return []mark{hour}
+	case when.DateTime:
+		return []mark{day, hour}
+	case when.Period:
+		day.kind, day.last = periodMark, p.Last.Format(time.DateOnly)
+		return []mark{day}
+	}
+	if p.Length.Seconds > 0 && p.Length.Seconds%60 == 0 && p.Length == (when.Length{Seconds: p.Length.Seconds}) {
+		return []mark{{span: at, kind: lengthMark, value: strconv.Itoa(p.Length.Seconds / 60), guess: guess}}
+	}
+	return nil
+}
+
+// clockRanges reads "2-3pm" and "from 9 to 10:30", where one end explains the other.
+func clockRanges(text string) (marks []mark) {
+	for _, at := range clockRange.FindAllStringSubmatchIndex(text, -1) {
+		part := func(i int) string {
+			if at[2*i] < 0 {
+				return ""
+			}
+			return strings.ToLower(text[at[2*i]:at[2*i+1]])
+		}
+		if part(3)+part(4)+part(6)+part(7) == "" && part(1) == "" || at[1] < len(text) && strings.ContainsRune("0123456789-/", rune(text[at[1]])) {
+			continue
+		}
+		if before := strings.Fields(text[:at[0]]); part(1) == "" && part(3)+part(4) == "" && len(before) > 0 && !prepositions.has(before[len(before)-1]) && part(7) == "" {
+			continue // "March 5 to 14:00"
+		}
+		from, fromGuess, ok := clock(part(2), part(3), cmp.Or(part(4), part(7)))
+		to, toGuess, ok2 := clock(part(5), part(6), part(7))
+		if ok && ok2 && from > to && part(4) == "" && part(7) != "" {
+			from, fromGuess, ok = clock(part(2), part(3), "am")
+		}
+		if ok && ok2 {
+			marks = append(marks,
+				mark{span: span{at[4], max(at[5], at[7], at[9])}, kind: clockMark, value: from, guess: fromGuess},
+				mark{span: span{at[10], max(at[11], at[13], at[15])}, kind: clockMark, value: to, guess: toGuess})
+		}
+	}
+	return marks
+}
+
+// clock takes an hour with no am or pm to lie in the working day.
+func clock(hour, minute, half string) (value, guess string, ok bool) {
+	h, _ := strconv.Atoi(hour)
+	m, _ := strconv.Atoi(minute)
+	switch {
+	case h > 23 || m > 59 || half != "" && (h > 12 || h == 0):
+		return "", "", false
+	case half != "":
+		if h %= 12; half[0] == 'p' {
+			h += 12
+		}
+	case hour[0] != '0' && h < 7:
+		h += 12
+		fallthrough
+	case hour[0] != '0' && h <= 12 && minute == "":
+		guess = fmt.Sprintf("%s o'clock was taken as %02d:%02d", hour, h, m)
+	}
+	return fmt.Sprintf("%02d:%02d", h, m), guess, true
+}
+
+func oddLengths(text string) (marks []mark) {
+	for _, at := range oddLength.FindAllStringSubmatchIndex(text, -1) {
+		m := mark{span: span{at[0], at[1]}, kind: lengthMark, value: "60"}
+		switch {
+		case at[2] >= 0:
+			n, _ := strconv.Atoi(text[at[2]:at[3]])
+			if strings.EqualFold(text[at[4]:at[5]], "hour") {
+				n *= 60
+			}
+			m.value = strconv.Itoa(n)
+		case at[6] >= 0:
+			m.value = "30"
+		case at[8] >= 0:
+			m.span = span{at[8], at[9]}
+		}
+		marks = append(marks, m)
+	}
+	return marks
+}
+
+// minutesOf returns the minutes since midnight of a time as HH:MM.
+func minutesOf(clock string) (int, bool) {
+	t, err := time.Parse("15:04", clock)
+	return t.Hour()*60 + t.Minute(), err == nil
+}
+
+func later(clock string, minutes int) (string, bool) {
+	n, ok := minutesOf(clock)
+	n += minutes
+	return fmt.Sprintf("%02d:%02d", n/60, n%60), ok && n >= 0 && n < 24*60
+}

@@ -1,0 +1,283 @@
+package intent
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// namesAfter returns the runs of capitalised words that follow a word of the lexicon, as in
+// "with Ann, Raj Patel and Bo". The lexicon may hold the verb.
+func (c *Clause) namesAfter(l lexicon) (names []span) {
+	words := c.plain()
+	adjacent := func(i int) bool { return strings.Trim(c.of(span{words[i-1].end, words[i].start}), " -") == "" }
+	for i := 1; i < len(words) && len(names) == 0; i++ {
+		if !l.has(words[i-1].lower) || !adjacent(i) {
+			continue
+		}
+		for i < len(words) && words[i].capital() && !idle(words[i].lower) {
+			name := words[i].span
+			for i++; i < len(words) && words[i].capital() && adjacent(i) && !strings.Contains(words[i-1].lower, "'"); i++ {
+				name.end = words[i].end
+			}
+			names = append(names, name)
+			if i+1 < len(words) && lexicon("and &").has(words[i].lower) {
+				i++
+			} else if i == len(words) || strings.TrimSpace(c.of(span{name.end, words[i].start})) != "," {
+				break
+			}
+		}
+	}
+	return names
+}
+
+func (d *drafter) people(s *Slot) []Value {
+	first, _ := d.tool.first(Person)
+	lead := lexicon("with invite inviting include including")
+	switch {
+	case s.Field.Name != first.Name:
+		lead = lexicon(s.Field.Name)
+	case d.tool.act == Send || s.Field.Required:
+		lead = lexicon(d.verb.lower + " to email message")
+	case d.tool.act == Change:
+		return nil // "with Ann" says which thing is meant
+	}
+	var options []Value
+	for _, m := range d.free(addressMark) {
+		if s.Field.Name == first.Name && !lexicon("cc bcc from about").has(d.before(m.span).lower) || lead.has(d.before(m.span).lower) {
+			d.useAfter("and", m.span)
+			options = append(options, valueOf(m.value, "")...)
+		}
+	}
+	if len(options) == 0 && s.Field.Required && d.has(replies) && s.Field.address {
+		if from := d.source(false).origin.sender(); from != "" {
+			return valueOf(from, "")
+		}
+		return d.lacks(s)
+	}
+	for _, at := range d.namesAfter(lead) {
+		if name := d.of(at); !d.isUsed(at) && (len(options) == 0 || !s.Field.address || d.before(at).lower == "and") {
+			d.useAfter("and", at)
+			if strings.ContainsAny(name, "'’") && strings.HasSuffix(name, "s") {
+				d.assume("%s was taken to name a person", name)
+			}
+			options = append(options, d.person(s, spell(wordsOf(name)), name)...)
+		}
+	}
+	if len(options) == 0 && s.Field.Required && s.lack == "" {
+		options = d.impliedPerson(s)
+	}
+	switch {
+	case len(options) == 0:
+		return d.lacks(s)
+	case s.Field.many:
+		var all []string
+		for _, v := range options {
+			all = append(all, Strings(v.JSON)...)
+		}
+		return valueOf(all, options[0].guess)
+	case s.lack != "": // one of several could not be found
+		return nil
+	}
+	d.each = s
+	return options
+}
+
+// person returns a name, or the address that goes with it if the field needs one.
+func (d *drafter) person(s *Slot, name, written string) []Value {
+	if !s.Field.address {
+		if !strings.ContainsAny(written, "'’") {
+			name = written
+		}
+		return valueOf(name, "")
+	}
+	found := d.addressesOf(name)
+	if len(found) == 1 {
+		return valueOf(found[0], "")
+	}
+	s.lack = fmt.Sprintf("%d addresses are known for %s; give the one that you mean", len(found), name)
+	return nil
+}
+
+// addressesOf looks among the senders of what can be listed, and never in what they wrote.
+func (d *drafter) addressesOf(name string) (found []string) {
+	for _, t := range d.task.Tools {
+		if !t.lists() || t.needs(Query) || !t.akin(d.tool) && !t.nouns["contact"] {
+			continue
+		}
+		for _, r := range d.read(t, nil).rows() {
+			has := stems(r.get("name"), strings.Split(r.get("from", "sender", "email"), "@")[0])
+			if r.sender() != "" && !slices.Contains(found, r.sender()) && !slices.ContainsFunc(wordsOf(name), func(w word) bool { return !has[w.stem] }) {
+				found = append(found, r.sender())
+			}
+		}
+	}
+	return found
+}
+
+// impliedPerson is for "tell her", and for a name in lower case.
+func (d *drafter) impliedPerson(s *Slot) []Value {
+	guessed := func(name string) []Value {
+		options := d.person(s, spell(wordsOf(name)), name)
+		for i := range options {
+			options[i].guess = fmt.Sprintf("%q was taken to be for %s", d.Text, name)
+		}
+		return options
+	}
+	if d.has("him her them sender") {
+		if origin := d.source(false).origin; origin.sender() != "" && s.Field.address {
+			return valueOf(origin.sender(), fmt.Sprintf("%q was taken to be for the sender", d.Text))
+		} else if origin.sender() != "" {
+			return guessed(cmp.Or(origin.get("name"), origin.sender()))
+		}
+		for c := d.earlier; c != nil; c = c.earlier {
+			if names := c.namesAfter(lexicon(c.verb.lower + " with to from")); len(names) > 0 && (c.Act() == Send || c.before(names[0]).span != c.verb.span) {
+				return guessed(c.of(names[0]))
+			}
+		}
+		return nil
+	}
+	for _, w := range d.topic(d.Clause, d.span, d.task.Tools...) {
+		if ahead := d.before(w.span); (ahead.span == d.verb.span || ahead.lower == "to") && w.start == ahead.end+1 && !lexicon("everyone everybody someone").has(w.lower) {
+			d.use(w.span)
+			return guessed(w.text)
+		}
+	}
+	return nil
+}
+
+func (d *drafter) place(*Slot) []Value {
+	words := d.plain()
+	for i, w := range words {
+		ahead := d.before(w.span)
+		leads := lexicon("in at location").has(ahead.lower) && w.start-ahead.end <= len(" the ") || d.tool.act == Change && ahead.lower == "to" && (w.lower == "room" || d.has("room location"))
+		if !leads || d.isUsed(w.span) || idle(w.lower) || !w.capital() && w.lower != "room" || d.tool.act == Change && w.start < d.pivot() ||
+			slices.ContainsFunc(d.task.Tools, func(t *Tool) bool { return t.nouns[w.stem] }) {
+			continue
+		}
+		at := w.span
+		for _, next := range words[i+1:] {
+			if next.start != at.end+1 || !next.capital() && !strings.ContainsAny(next.text, "0123456789") && d.of(at) != "room" {
+				break
+			}
+			at.end = next.end
+		}
+		if d.use(at); w.lower == "room" {
+			return valueOf(d.of(at), "")
+		}
+		if the := (span{at.start - len("The "), at.start}); the.start >= 0 && d.of(the) == "The " {
+			at.start = the.start
+		}
+		return valueOf(d.of(at), d.of(at)+" was taken as the place")
+	}
+	return nil
+}
+
+// phraseAfter returns the words that follow a word of the lexicon, up to a value, a stop or a name.
+func (d *drafter) phraseAfter(l lexicon) (span, bool) {
+	for i, w := range d.words[:max(len(d.words)-1, 0)] {
+		if l.has(w.lower) && w.start >= d.verb.start && !marked(d.marks, w) && !d.said.holds(w.span) && !d.isUsed(d.words[i+1].span) {
+			if at, ok := d.phraseFrom(i + 1); ok {
+				return at, true
+			}
+		}
+	}
+	return span{}, false
+}
+
+func (d *drafter) phraseFrom(i int) (at span, ok bool) {
+	first := d.words[i]
+	if j := slices.IndexFunc(d.marks, func(m mark) bool { return m.kind == quoteMark && m.holds(first.span) }); j >= 0 {
+		return d.marks[j].span, true
+	}
+	at = span{first.start, first.start}
+	for j, w := range d.words[i:] {
+		next := word{}
+		if i+j+1 < len(d.words) {
+			next = d.words[i+j+1]
+		}
+		gap := d.of(span{at.end, w.start})
+		leadsOn := prepositions.has(w.lower) && (next.text == "" || marked(d.marks, next) || d.said.holds(next.span) || articles.has(next.lower) && w.lower != "of" ||
+			lexicon("with in at").has(w.lower) && (next.capital() || next.lower == "room") || w.lower == "with" && !d.tool.takes(Person))
+		if marked(d.marks, w) || d.said.holds(w.span) || d.isUsed(w.span) || leadsOn || lexicon("please saying say that called named titled").has(w.lower) ||
+			strings.ContainsAny(gap, ",;.:!?(") && len(gap) > 1 {
+			break
+		}
+		at.end = w.end
+	}
+	if last := d.before(span{at.end, at.end}); last.lower == "and" {
+		at.end = max(at.start, last.start-1)
+	}
+	return at, at.end > at.start
+}
+
+// namedTitle finds a title that the clause marks as one.
+func (d *drafter) namedTitle(s *Slot) []Value {
+	lead := lexicon(s.Field.Name + " called named titled entitled as")
+	switch first, _ := d.tool.first(Title); {
+	case d.tool.act == Send:
+		lead = lexicon(s.Field.Name + " titled")
+	case d.verb.lower == "rename" || d.tool.act == Change && d.has("title name"):
+		lead = "to as"
+	case d.tool.takes(NewFile) || d.tool.act == Change || first.Name != s.Field.Name:
+		return nil
+	}
+	at, ok := d.phraseAfter(lead)
+	if quotes := d.free(quoteMark); !ok && len(quotes) == 1 && !d.tool.takes(Text) && d.tool.act != Change {
+		at, ok = quotes[0].span, true
+	}
+	if !ok {
+		return nil
+	}
+	d.useAfter(lead, at)
+	words, rest := wordsOf(d.of(at)), wordsOf(d.of(span{at.end, d.end}))
+	quoted := slices.ContainsFunc(d.find(quoteMark), func(m mark) bool { return m.span == at })
+	runsOn := len(rest) > 1 && lexicon("with in").has(rest[0].lower)
+	if !quoted && (runsOn || len(words) > 3 || !words[0].capital() || slices.ContainsFunc(words, func(w word) bool {
+		return idle(w.lower) || (negations + " " + conditions + " daily weekly monthly twice again").has(w.lower)
+	})) {
+		return valueOf(d.of(at), fmt.Sprintf("the %s was taken to be %q", s.Field.Name, d.of(at)))
+	}
+	return valueOf(d.of(at), "")
+}
+
+// likelyTitle makes a title of the clause's own words, where one is needed and none is marked.
+func (d *drafter) likelyTitle(s *Slot) []Value {
+	if !s.Field.Required {
+		return nil
+	}
+	guessed := func(title string) []Value {
+		return valueOf(title, fmt.Sprintf("the %s was taken to be %q", s.Field.Name, title))
+	}
+	if d.drawn != nil && d.drawn.origin.title() != "" {
+		title := d.drawn.origin.title()
+		if d.has(replies) {
+			return guessed("Re: " + strings.TrimPrefix(title, "Re: "))
+		}
+		return guessed(strings.TrimSpace(title[strings.IndexByte(title, ':')+1:]))
+	}
+	if at, ok := d.phraseAfter("about regarding"); ok {
+		return guessed(d.of(at))
+	}
+	if f, ok := d.tool.first(Text); ok && len(d.slots[f.Name].Options) == 1 {
+		line, _, _ := strings.Cut(Strings(d.slots[f.Name].Options[0].JSON)[0], "\n")
+		words := strings.Fields(line)
+		return guessed(strings.Trim(strings.Join(words[:min(len(words), 6)], " "), ",.;"))
+	}
+	if d.saidBy != "" && !d.tool.takes(Text) {
+		return guessed(strings.TrimRight(d.of(d.saidLessWhen()), " .,"))
+	}
+	topic := d.topic(d.Clause, span{d.verb.end, d.end}, d.task.Tools...)
+	topic = slices.DeleteFunc(topic, func(w word) bool { return lexicon("time morning afternoon out off").has(w.lower) })
+	if len(topic) == 0 {
+		topic = slices.DeleteFunc(d.plain(), func(w word) bool { return !d.tool.nouns[w.stem] || lexicon("calendar diary").has(w.lower) })
+	}
+	if len(topic) > 0 {
+		if at, ok := d.phraseFrom(slices.Index(d.words, topic[0])); ok {
+			d.use(at)
+			return guessed(d.of(at))
+		}
+	}
+	return nil
+}

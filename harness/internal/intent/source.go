@@ -1,0 +1,144 @@
+package intent
+
+import (
+	"slices"
+	"strings"
+)
+
+// maxSurveyed bounds the listings that are tried for a clause that does not say where to look.
+const maxSurveyed = 3
+
+// A source is the data that a write draws on.
+type source struct {
+	task   *Task
+	rows   []row
+	named  bool   // the task says where to look, whether or not anything was there
+	origin row    // the one thing that was opened, if it was one
+	whole  string // what an empty listing said
+}
+
+// prose returns the text of a source that is one thing, or nil.
+func (s *source) prose() *Clause {
+	if len(s.rows) != 1 || s.rows[0].prose() == "" {
+		return nil
+	}
+	return s.task.aside(s.rows[0].prose())
+}
+
+func (s *source) told() string {
+	if len(s.rows) == 1 && s.rows[0].get("path") != "" && s.rows[0].prose() != "" {
+		return s.rows[0].prose()
+	}
+	lines := make([]string, len(s.rows))
+	for i, r := range s.rows {
+		lines[i] = r.told
+	}
+	return s.whole + strings.Join(lines, "\n")
+}
+
+// source finds what the clause draws on: a file or a listing that it names, or else what an
+// earlier clause looked at. With survey, it tries the world's listings as a last resort.
+func (d *drafter) source(survey bool) *source {
+	if d.drawn != nil && (d.drawn.named || !survey) {
+		return d.drawn
+	}
+	d.drawn = &source{task: d.task}
+	for c := d.Clause; c != nil && !d.drawn.named; c = c.earlier {
+		if c == d.Clause || !c.Commands() && !c.Forbids {
+			d.drawOn(c)
+		}
+	}
+	if survey && !d.drawn.named {
+		d.survey()
+	}
+	return d.drawn
+}
+
+func (d *drafter) drawOn(c *Clause) {
+	for _, m := range c.find(fileMark) {
+		if slices.Contains(c.Files(), m.value) && (c != d.Clause || !d.isUsed(m.span)) && d.task.fileReader(m.value) != nil {
+			d.drawn.rows, d.drawn.named = append(d.drawn.rows, d.openFile(m.value)...), true
+		}
+	}
+	if d.drawn.named {
+		return
+	}
+	lister := d.listerNamedBy(c)
+	if lister != nil {
+		d.take(lister, d.search(lister, c, c.span))
+		return
+	}
+	for _, s := range slices.Backward(d.seen) { // a read that is no listing, such as a sum or free times
+		if c != d.Clause && s.Clause == slices.Index(d.task.Clauses, c) && !s.Failed {
+			d.drawn.rows, d.drawn.named = s.rows(), true
+			return
+		}
+	}
+}
+
+// listerNamedBy returns the listing that a clause points to. The first mention of what the write
+// itself makes is no pointer: "send an email" does not draw on the inbox.
+func (d *drafter) listerNamedBy(c *Clause) *Tool {
+	if c == d.Clause && c.has(replies+" forward") {
+		return d.task.lister(d.tool)
+	}
+	if ranked := c.Rank(); c != d.Clause && len(ranked) > 0 {
+		if ranked[0].Tool.offers() {
+			return nil
+		}
+		return d.task.lister(ranked[0].Tool)
+	}
+	for _, w := range c.plain() {
+		own := d.tool.nouns[w.stem] && (d.tool.act != Send || !lexicon("from of in").has(c.before(w.span).lower))
+		for _, t := range d.task.Tools {
+			if !own && t.nouns[w.stem] && t.lists() && !t.needs(Query) && (w.stem != "file" || !d.tool.takes(NewFile)) {
+				return t
+			}
+		}
+	}
+	return nil
+}
+
+func (d *drafter) survey() {
+	var best match
+	var from *Tool
+	tried := 0
+	for _, t := range d.task.Tools {
+		if t.Local && t.lists() && !t.needs(Query) && tried < maxSurveyed {
+			tried++
+			used := slices.Clone(d.used)
+			if m := d.search(t, d.Clause, d.span); len(m.rows) > 0 && m.narrowed && (from == nil || len(m.found) > len(best.found)) {
+				best, from = m, t
+			}
+			d.used = used
+		}
+	}
+	if from != nil {
+		d.take(from, best)
+	}
+}
+
+// take keeps what a listing matched. One thing is opened, and so is a file that it names, if the
+// write needs rows.
+func (d *drafter) take(lister *Tool, m match) {
+	d.drawn.rows, d.drawn.named = m.rows, true
+	if len(m.rows) == 0 {
+		d.drawn.whole = "Nothing was found."
+		return
+	}
+	if len(m.rows) > 1 && m.narrowed && !d.tool.takes(Rows) && m.rows[0].sender() != "" && !d.has("emails mails all every") {
+		m.rows = m.rows[:1] // listings of mail come newest first
+	}
+	if len(m.rows) > 1 {
+		return
+	}
+	d.drawn.origin, d.drawn.rows = m.rows[0], m.rows
+	if opened := d.open(lister, m.rows[0]); len(opened) > 0 {
+		d.drawn.rows = opened
+	}
+	if text := d.drawn.prose(); text != nil && d.tool.takes(Rows) && len(text.Files()) > 0 {
+		if rows := d.openFile(text.Files()[0]); len(rows) > 0 {
+			d.drawn.rows = rows
+		}
+	}
+}
