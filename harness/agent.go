@@ -23,17 +23,16 @@ const agentRoute = "agent"
 // Code reads no more of a task than this for the loop. Data belongs in documents and files.
 const maxLoopInput = 16 << 10
 
-// needsLoop reports whether the task goes to the agent loop.
-func (r *run) needsLoop() bool {
+// needsLoop reports whether the task's mode or world sends it to the agent loop.
+func (t Task) needsLoop() bool {
+	return slices.Contains([]Mode{Agent, Raw, Native}, t.Mode) || t.hasWorld() && t.Skill == "" && t.Mode != Direct
+}
+
+// takesSteps reports whether a task with no world plainly asks for several things, a change among them.
+func (r *run) takesSteps() bool {
 	t := r.task
-	switch {
-	case t.Skill != "" || t.Mode == Direct:
-		return false
-	case t.hasWorld() || slices.Contains([]Mode{Agent, Raw, Native}, t.Mode):
-		return true
-	}
 	writes := func(s skills.Skill) bool { return s.Effect != skills.Read }
-	return t.Mode == Auto && !t.hasSchema() && len(t.Documents) == 0 && len(t.Input) <= maxLoopInput &&
+	return t.Mode == Auto && t.Skill == "" && !t.hasSchema() && len(t.Documents) == 0 && len(t.Input) <= maxLoopInput &&
 		slices.ContainsFunc(r.registry.All(), writes) && r.readTask(loopStart{Now: t.Now}).TakesSteps()
 }
 
@@ -121,7 +120,8 @@ func (r *run) readTask(began loopStart) *intent.Task {
 	var tools []*intent.Tool
 	for _, skill := range r.registry.All() {
 		skill, suits := r.apply(skill)
-		if suits != skills.Unsuited && (skill.Effect == skills.Read || !r.task.hasSchema()) {
+		offered := r.task.Skill == skill.Name || r.task.Skill == "" && suits != skills.Unsuited
+		if offered && (skill.Effect == skills.Read || !r.task.hasSchema()) {
 			tools = append(tools, intent.NewTool(skill, r.schemas[skill.Name], named(r.world.Skills, skill.Name).Name != ""))
 		}
 	}
@@ -178,7 +178,7 @@ func (h host) Objected(guard, skill, why string) {
 
 // loopOrRoute gives the task to the agent loop, and reports false if the loop hands it back.
 func (r *run) loopOrRoute(ctx context.Context) (taken bool, err error) {
-	if !r.needsLoop() {
+	if !r.task.needsLoop() && !r.takesSteps() {
 		return false, r.meetModels(ctx)
 	}
 	if err = r.runLoop(ctx, nil); errors.Is(err, loop.ErrNotForLoop) {
