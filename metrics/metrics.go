@@ -54,7 +54,7 @@ func New(c Config) *Metrics {
 	registry.MustRegister(
 		collectors.NewGoCollector(),
 		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
-		m.tasks.total, m.tasks.duration, m.tasks.escalations, m.tasks.checks, m.brokenSkills,
+		m.tasks.total, m.tasks.duration, m.tasks.escalations, m.tasks.checks, m.tasks.guards, m.brokenSkills,
 		&poolCollector{stats: c.Pool, calls: m.calls},
 	)
 	if c.Queue != nil {

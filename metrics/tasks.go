@@ -14,10 +14,10 @@ import (
 
 // taskSeries counts what the harness does.
 type taskSeries struct {
-	total, escalations, checks *prometheus.CounterVec
-	duration                   *prometheus.HistogramVec
+	total, escalations, checks, guards *prometheus.CounterVec
+	duration                           *prometheus.HistogramVec
 
-	reasons, checkNames openLabel
+	reasons, checkNames, guardNames openLabel
 
 	mu     sync.RWMutex
 	skills map[string]bool
@@ -29,6 +29,10 @@ func newTaskSeries(registry *skills.Registry) *taskSeries {
 		duration:    newHistogram("tandem_task_duration_seconds", "Time that a task took to reach its answer or to fail.", "skill"),
 		escalations: newCounter("tandem_escalations_total", "Times that a task climbed to a costlier path.", "skill", "reason"),
 		checks:      newCounter("tandem_checks_total", "Checks in the results of tasks.", "check", "passed"),
+		guards:      newCounter("tandem_guards_total", "Times that a guard of the agent loop fired.", "guard"),
+	}
+	for _, guard := range harness.Guards() {
+		s.guards.WithLabelValues(s.guardNames.admit(guard))
 	}
 	s.setSkills(registry)
 	return s
@@ -58,6 +62,9 @@ func (s *taskSeries) skillLabel(name string) string {
 func (s *taskSeries) observeEvent(e harness.Event) {
 	if e.Kind == harness.EventEscalation {
 		s.escalations.WithLabelValues(s.skillLabel(e.Skill), s.reasons.admit(e.Reason)).Inc()
+	}
+	if e.Kind == harness.EventGuard {
+		s.guards.WithLabelValues(s.guardNames.admit(e.Reason)).Inc()
 	}
 }
 

@@ -1,12 +1,14 @@
 package app
 
 import (
+	"context"
 	"errors"
 	"slices"
 
 	"tandem/harness"
 	"tandem/internal/api"
 	"tandem/internal/config"
+	"tandem/internal/mcp"
 	"tandem/pool"
 	"tandem/skills"
 	"tandem/skills/memory"
@@ -18,18 +20,27 @@ type Local struct {
 	Files   []skills.File // the broken ones too, which are not among Skills
 	Harness *harness.Harness
 
-	shelf *shelf
-	pool  *pool.Pool
+	config  *config.Config
+	servers *mcp.Clients
+	shelf   *shelf
+	pool    *pool.Pool
 }
 
-// NewLocal loads the config's skills. Each of drafts takes the place of any file with its skill's name.
-func NewLocal(c *config.Config, drafts ...skills.File) (*Local, error) {
+// NewLocal loads the config's skills, and starts its MCP servers.
+// Each of drafts takes the place of any file with its skill's name.
+func NewLocal(c *config.Config, drafts ...skills.File) (_ *Local, err error) {
+	servers := mcp.Connect(context.Background(), c.MCP, nil)
+	defer func() {
+		if err != nil {
+			servers.Close()
+		}
+	}()
 	files := slices.DeleteFunc(skills.LoadFiles(nil, c.SkillFolders()...), func(file skills.File) bool {
 		return slices.ContainsFunc(drafts, func(draft skills.File) bool { return draft.Name == file.Name })
 	})
-	s, err := newShelf(append(files, drafts...), memory.Bank{Store: ownersStore{c}}.Skills(), new(shelf), new(effects))
+	s, err := newShelf(append(files, drafts...), withServers(memory.Bank{Store: ownersStore{c}}.Skills(), servers), new(shelf), new(effects))
 	if err == nil {
-		err = s.checkApprove(c.Approve)
+		err = s.checkApprove(c.Approve, c)
 	}
 	if err != nil {
 		return nil, err
@@ -39,14 +50,14 @@ func NewLocal(c *config.Config, drafts ...skills.File) (*Local, error) {
 		return nil, err
 	}
 	h, err := harness.New(harness.Config{
-		Pool: empty, Skills: s.registry, Approve: s.known(c.Approve), Locale: c.Locale,
+		Pool: empty, Skills: s.registry, Approve: s.known(c.Approve), Locale: c.Locale, Agent: c.Agent,
 		Worlds: worlds{config: func() *config.Config { return c }, data: folder(c.Data), effects: new(effects)},
 	})
 	if err != nil {
 		empty.Close()
 		return nil, configError{err}
 	}
-	return &Local{Skills: s.registry, Files: s.files, Harness: h, shelf: s, pool: empty}, nil
+	return &Local{Skills: s.registry, Files: s.files, Harness: h, config: c, servers: servers, shelf: s, pool: empty}, nil
 }
 
 // List returns the skills and their files, as a server would.
@@ -63,5 +74,14 @@ func (l *Local) Broken() error {
 	return errors.Join(all...)
 }
 
+// ServerOf returns the MCP server that a skill is a tool of, or "" if it is none's.
+func (l *Local) ServerOf(skill string) string { return l.config.ServerOf(skill) }
+
+// ServerProblems has a line for each MCP server that is down or wrongly set up.
+func (l *Local) ServerProblems() []string { return l.servers.Problems() }
+
 // Close releases what NewLocal started.
-func (l *Local) Close() { l.pool.Close() }
+func (l *Local) Close() {
+	l.pool.Close()
+	l.servers.Close()
+}

@@ -34,7 +34,7 @@ type identity struct {
 	ConfigPath string            `json:"config_path"`
 	Endpoints  []string          `json:"endpoints"`
 	Settings   map[string]string `json:"settings"` // fingerprints, by config key
-	Warnings   []string          `json:"warnings"` // of broken skill files
+	Warnings   []string          `json:"warnings"` // of broken skill files and MCP servers
 }
 
 func (id identity) String() string {

@@ -15,6 +15,7 @@ import (
 
 	"tandem/harness"
 	"tandem/internal/config"
+	"tandem/internal/mcp"
 	"tandem/internal/queue"
 	"tandem/internal/server"
 	"tandem/metrics"
@@ -34,6 +35,7 @@ type process struct {
 	config   *config.Config // as at the start
 	settings map[string]string
 	isServer bool
+	noTasks  bool // it owns the folder only to read or change what is stored
 	version  string
 	log      *slog.Logger
 	load     func(context.Context) (*config.Config, error) // rereads a server's config
@@ -43,6 +45,7 @@ type process struct {
 	effects effects
 	metrics *metrics.Metrics
 	pool    *pool.Pool
+	servers *mcp.Clients
 	runner  *runner
 	queue   *queue.Queue
 	routes  *http.ServeMux
@@ -60,6 +63,7 @@ type process struct {
 // start brings up everything but the public address. If it fails, it has released the lock.
 func (p *process) start(ctx context.Context) (err error) {
 	p.settings, p.endpoints = fingerprints(p.config), p.config.Endpoints
+	p.settings["mcp"] = fingerprints(&config.Config{MCP: p.wantedServers()})["mcp"] // a command that needs more waits its turn
 	p.yield, p.reloaded = make(chan struct{}, 1), make(chan struct{}, 1)
 	defer func() {
 		if err != nil {
@@ -81,12 +85,13 @@ func (p *process) assemble(ctx context.Context) (err error) {
 	if p.pool, err = pool.New(poolConfig); err != nil {
 		return configError{err}
 	}
+	p.servers = mcp.Connect(ctx, p.wantedServers(), p.log)
 	data, memories := folder(c.Data), new(laterStore)
 	bank := memory.Bank{Store: memories, Similarity: similarity(p.pool)}
 	p.runner = &runner{
-		base:     harness.Config{Pool: p.pool, Dir: c.Data, Locale: c.Locale, CacheBytes: c.CacheBytes, Recall: bank.Recall},
-		provided: bank.Skills(),
-		effects:  &p.effects, log: p.log, changed: p.metrics.SetSkills, config: new(config.Config), shelf: new(shelf),
+		base:   harness.Config{Pool: p.pool, Dir: c.Data, Locale: c.Locale, CacheBytes: c.CacheBytes, Agent: c.Agent, Recall: bank.Recall},
+		memory: bank.Skills(), servers: p.servers,
+		effects: &p.effects, log: p.log, changed: p.metrics.SetSkills, config: new(config.Config), shelf: new(shelf),
 	}
 	p.runner.base.Worlds = worlds{config: p.runner.configInForce, data: data, effects: &p.effects}
 	if err := p.runner.configure(c, func() error { return nil }); err != nil {
@@ -100,6 +105,13 @@ func (p *process) assemble(ctx context.Context) (err error) {
 		Logger: p.log, OnEvent: p.metrics.ObserveEvent, OnResult: p.metrics.ObserveResult,
 	})
 	return err
+}
+
+func (p *process) wantedServers() map[string]mcp.Server {
+	if p.noTasks {
+		return nil
+	}
+	return p.config.MCP
 }
 
 // concurrency is by default twice the slots, so that a slot stays busy while its task runs code.
@@ -136,7 +148,7 @@ func (p *process) admitCommands(ctx context.Context) error {
 
 // identity looks at the skill files first, since the command that asks may follow an edit.
 func (p *process) identity() identity {
-	warnings := p.runner.refresh().warnings()
+	warnings := append(p.runner.refresh().warnings(), p.servers.Problems()...)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return identity{
@@ -180,6 +192,9 @@ func (p *process) stop(patience time.Duration) error {
 	listeners.Wait()
 	if p.queue != nil {
 		queueErr = p.queue.Close(work)
+	}
+	if p.servers != nil {
+		p.servers.Close()
 	}
 	return errors.Join(privateErr, publicErr, queueErr, p.lock.Unlock())
 }

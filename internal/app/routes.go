@@ -31,6 +31,7 @@ func (p *process) newRoutes() *http.ServeMux {
 		SkillFiles: func() []api.SkillFile { return p.runner.refresh().describeFiles() },
 	})
 	gateway.Register(mux, gateway.Config{Pool: p.pool, RunTask: p.runTask, Patience: cmp.Or(p.config.Timeout, defaultPatience), Logger: p.log})
+	mux.HandleFunc("/mcp", p.serveMCP)
 	return mux
 }
 
@@ -54,7 +55,7 @@ func (p *process) backlog(ctx context.Context) (metrics.Backlog, error) {
 	return metrics.Backlog{Depth: stats.Queued, Oldest: stats.Oldest, Approvals: stats.Waiting}, err
 }
 
-// runTask runs a chat client's task. That client cannot ask for the result later, so its leaving cancels the task.
+// runTask runs the task of a chat or MCP client. That client cannot ask for the result later, so its leaving cancels the task.
 func (p *process) runTask(ctx context.Context, task harness.Task) (harness.Result, error) {
 	// An interrupted submission might store a task whose id nobody knows.
 	submitting, done := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)

@@ -9,6 +9,7 @@ import (
 
 	"tandem/harness"
 	"tandem/internal/config"
+	"tandem/internal/mcp"
 	"tandem/skills"
 )
 
@@ -22,15 +23,17 @@ const (
 
 // A runner runs tasks with the skills that the user's files declare now.
 type runner struct {
-	base     harness.Config // all but the skills and approvals
-	provided []skills.Skill
-	effects  *effects
-	log      *slog.Logger
-	changed  func(registry *skills.Registry, brokenFiles int)
+	base    harness.Config // all but the skills and approvals
+	memory  []skills.Skill
+	servers *mcp.Clients
+	effects *effects
+	log     *slog.Logger
+	changed func(registry *skills.Registry, brokenFiles int)
 
-	looking   sync.Mutex // held for a look at the files; it guards the two fields below
+	looking   sync.Mutex // held for a look at the files; it guards the fields below
 	config    *config.Config
 	restUntil time.Time
+	revision  int // of the servers' skills, as of the last look
 
 	mu       sync.RWMutex // held for a change, so that the shelf is always the harness's
 	shelf    *shelf
@@ -50,19 +53,22 @@ func (r *runner) configInForce() *config.Config {
 	return r.config
 }
 
+// provided returns the skills that come neither from package builtin nor from a file.
+func (r *runner) provided() []skills.Skill { return withServers(r.memory, r.servers) }
+
 // configure takes a config's skill folders and approvals. If it fails, nothing has changed.
 // The skills are put in force only if alongside, the rest of the change, succeeds.
 func (r *runner) configure(c *config.Config, alongside func() error) error {
 	r.looking.Lock()
 	defer r.looking.Unlock()
 	last, _ := r.current()
-	next, err := newShelf(skills.LoadFiles(last.files, c.SkillFolders()...), r.provided, last, r.effects)
+	next, err := newShelf(skills.LoadFiles(last.files, c.SkillFolders()...), r.provided(), last, r.effects)
 	if err != nil {
 		return err
 	}
 	// A name that was accepted before may have lost its file since.
 	added := slices.DeleteFunc(slices.Clone(c.Approve), func(name string) bool { return slices.Contains(r.config.Approve, name) })
-	if err := next.checkApprove(added); err != nil {
+	if err := next.checkApprove(added, c); err != nil {
 		return err
 	}
 	if err := alongside(); err != nil {
@@ -85,11 +91,13 @@ func (r *runner) look() {
 	last, _ := r.current()
 	began := time.Now()
 	files := skills.LoadFiles(last.files, r.config.SkillFolders()...)
-	if slices.EqualFunc(files, last.files, skills.File.Same) {
+	revision := r.servers.Revision()
+	if slices.EqualFunc(files, last.files, skills.File.Same) && revision == r.revision {
 		r.restUntil = time.Now().Add(min(restFactor*time.Since(began), watchInterval))
 		return
 	}
-	next, err := newShelf(files, r.provided, last, r.effects)
+	r.revision = revision
+	next, err := newShelf(files, r.provided(), last, r.effects)
 	if err == nil {
 		err = r.install(next)
 	}
@@ -162,5 +170,11 @@ func (r *runner) undo(ctx context.Context, id string, t harness.Task, journal ha
 	r.effects.running.Add(1) // a stop waits for it
 	defer r.effects.running.Add(-1)
 	_, h := r.current()
-	return h.Undo(withTaskID(ctx, id), t, journal)
+	changes, err := h.Undo(withTaskID(ctx, id), t, journal)
+	for i, change := range changes { // this process may not have started the server, and so not know its tools
+		if server := r.configInForce().ServerOf(change.Skill); server != "" && !change.Undone && !isWorldSkill(change.Skill) {
+			changes[i].Why = "tandem cannot take back what the MCP server " + server + " does"
+		}
+	}
+	return changes, err
 }

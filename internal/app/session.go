@@ -125,7 +125,7 @@ func (s *Session) findOrBecomeOwner(ctx context.Context) (found owner, err error
 	if lock == nil {
 		return found, err
 	}
-	p := &process{config: s.config, lock: lock, log: slog.New(slog.DiscardHandler)}
+	p := &process{config: s.config, lock: lock, noTasks: s.noModels, log: slog.New(slog.DiscardHandler)}
 	if err := p.start(ctx); err != nil {
 		return owner{}, err
 	}

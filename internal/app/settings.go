@@ -13,7 +13,7 @@ import (
 )
 
 // sharedKeys decide what becomes of a task, so a command cares whether the owner's are the same.
-var sharedKeys = []string{"endpoints", "database", "skills", "approve"}
+var sharedKeys = []string{"endpoints", "database", "skills", "approve", "agent", "mcp"}
 
 // fingerprints stand for a config's settings, by key, and give no secret away.
 func fingerprints(c *config.Config) map[string]string {
@@ -22,7 +22,7 @@ func fingerprints(c *config.Config) map[string]string {
 		"data": c.Data, "database": c.Database, "retention": c.Retention,
 		"timeout": c.Timeout, "load_timeout": c.LoadTimeout, "cache": c.CacheBytes, "concurrency": c.Concurrency,
 		"locale": c.Locale, "approve": sorted(c.Approve), "skills": sorted(c.Skills),
-		"roots": c.Roots, "keep_backups": c.KeepBackups,
+		"mcp": c.MCP, "agent": c.Agent, "roots": c.Roots, "keep_backups": c.KeepBackups,
 		"endpoints": modelsServed(c.Endpoints),
 	}
 	prints := make(map[string]string, len(values))

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"tandem/internal/api"
+	"tandem/internal/config"
 	"tandem/skills"
 	"tandem/skills/builtin"
 	"tandem/skills/files"
@@ -73,13 +74,13 @@ func (s *shelf) known(names []string) []string {
 	})
 }
 
-// checkApprove refuses a name that is no skill, unless a broken file may be the one that declares it.
-func (s *shelf) checkApprove(names []string) error {
+// checkApprove refuses a name that is no skill, unless a broken file or an MCP server may yet bring it.
+func (s *shelf) checkApprove(names []string, c *config.Config) error {
 	for _, name := range names {
 		if _, own := s.inForce[name]; name == files.ShellSkill && !own {
 			return configError{fmt.Errorf("approve: %s runs whatever a model writes, so each command must be approved; remove it from the list", name)}
 		}
-		if _, err := s.registry.Find(name); err != nil && !isWorldSkill(name) && s.brokenFiles() == 0 {
+		if _, err := s.registry.Find(name); err != nil && !isWorldSkill(name) && c.ServerOf(name) == "" && s.brokenFiles() == 0 {
 			return configError{fmt.Errorf("approve: %w", err)}
 		}
 	}

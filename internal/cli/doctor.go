@@ -43,15 +43,20 @@ func (p *program) diagnose(ctx context.Context, noExam bool) []setup.Finding {
 		findings[len(findings)-1].Fix = "Correct the config, and run `tandem doctor` again for the other checks."
 		return findings
 	}
+	var servers []setup.Finding
 	loadSkills := func() (*skills.Registry, error) {
 		local, err := app.NewLocal(c)
 		if err != nil {
 			return nil, err
 		}
 		defer local.Close()
+		for _, problem := range local.ServerProblems() {
+			servers = append(servers, setup.Finding{Check: "mcp", Level: setup.Problem, Detail: problem, Fix: "Correct that server's entry under mcp in the config."})
+		}
 		return local.Skills, local.Broken()
 	}
-	return setup.Doctor{Config: c, Machine: setup.ThisMachine(p.env), Progress: p.setupProgress(), Skills: loadSkills, NoExam: noExam}.Diagnose(ctx)
+	findings := setup.Doctor{Config: c, Machine: setup.ThisMachine(p.env), Progress: p.setupProgress(), Skills: loadSkills, NoExam: noExam}.Diagnose(ctx)
+	return append(findings, servers...)
 }
 
 func (p *program) printFindings(findings []setup.Finding) (err error) {

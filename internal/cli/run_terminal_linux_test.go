@@ -58,3 +58,11 @@ func TestATerminalAsksWithTheExactArguments(t *testing.T) {
 	d.atTerminal(prompt, "y\n", "run", "--skill", "ticket", "Report the printer").want(0, "ticket 1")
 	d.atTerminal(prompt, "Yes\n", "batch", "--skill", "ticket", d.file("rows.csv", "input\nReport the printer\n")).want(0, "ticket 2")
 }
+
+func TestATerminalAsksAgainForEachChange(t *testing.T) {
+	d := newDesk(t)
+	root := d.overwrites(false, "a.txt", "b.txt")
+	d.atTerminal("> ", "Write new to the files\ny\ny\n/exit\n", "chat", "--mode", "native", "--root", root).
+		want(0, "what would be lost", "step 2: write_file", "All written.", "tandem tasks undo")
+	d.holds("work/b.txt", "new")
+}

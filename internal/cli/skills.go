@@ -81,6 +81,9 @@ func fileOf(l *app.Local, skill string) string {
 
 func (p *program) listSkills(l *app.Local) error {
 	list := l.List()
+	for _, problem := range l.ServerProblems() {
+		fmt.Fprintln(p.stderr, oneLine(problem))
+	}
 	if p.json {
 		return p.printJSON(list)
 	}
@@ -93,6 +96,9 @@ func (p *program) listSkills(l *app.Local) error {
 	table := tabwriter.NewWriter(p.stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "NAME\tEFFECT\tFROM\tDESCRIPTION")
 	for _, s := range list.Skills {
+		if server := l.ServerOf(s.Name); server != "" && origins[s.Name] == "" {
+			origins[s.Name] = "mcp " + server
+		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", s.Name, s.Effect, cmp.Or(origins[s.Name], "built-in"), oneLine(s.Description))
 	}
 	if broken := l.Broken(); broken != nil {

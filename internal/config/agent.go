@@ -3,8 +3,13 @@ package config
 import (
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/goccy/go-yaml/ast"
+
+	"tandem/harness"
+	"tandem/internal/yamlfile"
 )
 
 // A Root is a folder that tasks from the network may work in.
@@ -31,6 +36,45 @@ func (c *Config) readRoots(list value) {
 		}
 		c.Roots = append(c.Roots, root)
 	}
+}
+
+func (c *Config) readAgent(v value) {
+	v.mapping(keys{
+		"guards_off": func(v value) { c.Agent.GuardsOff = v.each(value.guard) },
+		"profiles": func(list value) {
+			for _, v := range list.list() {
+				c.Agent.Profiles = append(c.Agent.Profiles, v.profile())
+			}
+		},
+	})
+}
+
+func (v value) guard() string {
+	name := v.text()
+	if name != "" && !slices.Contains(harness.Guards(), name) {
+		v.fail("there is no guard %q: %s", name, yamlfile.Suggest(name, harness.Guards()))
+	}
+	return name
+}
+
+func (v value) profile() harness.Profile {
+	const mostCalls, mostRounds = 1000, 20
+	p, before := harness.Profile{Plan: true}, len(v.file.faults)
+	v.mapping(keys{
+		"billions": func(v value) { p.Billions, _ = strconv.ParseFloat(strings.TrimRight(v.text(), "bB"), 64) },
+		"calls":    func(v value) { p.Calls = v.integer(1, mostCalls) },
+		"context":  func(v value) { p.Context = v.integer(minContext, maxTokens) },
+		"plan":     func(v value) { p.Plan = v.is("") || v.boolean() },
+		"rounds": func(v value) {
+			if p.Rounds = v.integer(0, mostRounds); v.is("0") {
+				p.Rounds = -1 // to the harness, zero is the default
+			}
+		},
+	})
+	if sized := p.Billions > 0 && p.Billions < 1e6; !sized && len(v.file.faults) == before {
+		v.fail("it needs the size of the planner that it is for: write billions, such as 8 or 1.7")
+	}
+	return p
 }
 
 func (c *Config) readKeepBackups(v value) {

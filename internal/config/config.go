@@ -13,6 +13,8 @@ import (
 	"slices"
 	"time"
 
+	"tandem/harness"
+	"tandem/internal/mcp"
 	"tandem/pool"
 )
 
@@ -50,8 +52,11 @@ type Config struct {
 	Approve []string // skills approved in advance
 	Skills  []string // folders of skill files
 
+	Agent       harness.AgentConfig
 	Roots       []Root        // the folders that are open to the network
 	KeepBackups time.Duration // how long after a task its overwritten files are kept; zero: as long as the task
+
+	MCP map[string]mcp.Server // by name
 
 	// UserSkills is the folder that stands in if Skills is empty. It may not exist yet.
 	UserSkills string

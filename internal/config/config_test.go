@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	"tandem/harness"
 	"tandem/internal/config"
 	"tandem/pool"
 )
@@ -32,6 +33,7 @@ approve: [ticket, "$${literal}"]
 skills: .
 roots: [./a, {path: ~/b, shell: true}]
 keep_backups: 2d
+agent: {profiles: [{billions: 1.7b, calls: 9, context: 800, plan: no, rounds: 0}, {billions: 8}]}
 endpoints:
   - &base {url: "http://a:11434/", kind: ollama, slots: 2, planner: "qwen3:8b", embedder: all-minilm}
   - <<: *base
@@ -80,6 +82,7 @@ func TestEveryKeyInEveryEncoding(t *testing.T) {
 		Retention: 36 * time.Hour, Timeout: 90 * time.Second, LoadTimeout: 5 * time.Minute, CacheBytes: 8 << 20, Concurrency: 12,
 		Locale: "en-GB", Approve: []string{"ticket", "${literal}"}, Skills: []string{dir},
 		Roots: []config.Root{{Path: filepath.Join(dir, "a")}, {Path: filepath.Join(dir, "b"), Shell: true}}, KeepBackups: 48 * time.Hour,
+		Agent: harness.AgentConfig{Profiles: []harness.Profile{{Billions: 1.7, Calls: 9, Context: 800, Rounds: -1}, {Billions: 8, Plan: true}}},
 		Endpoints: []pool.Endpoint{
 			{URL: "http://a:11434", Kind: pool.Ollama, Slots: 2, Planner: "qwen3:8b", Embedder: "all-minilm"},
 			{
@@ -132,11 +135,14 @@ func TestFaultsNameLineKeyAndRemedy(t *testing.T) {
 	const endpoint = "endpoints:\n  - url: http://a\n    kind: ollama\n    worker: w\n"
 	for _, c := range []struct{ text, where, remedy string }{
 		{"\n\ntimeot: 1s", "line 3: timeot: unknown key", "did you mean timeout?"},
-		{"colour: red", "line 1: colour: unknown key", "endpoints, hosts, keep_backups, listen, load_timeout, locale"},
+		{"colour: red", "line 1: colour: unknown key", "endpoints, hosts, keep_backups, listen, load_timeout"},
 		{"serch: x", "line 1: serch: unknown key", "use one of"},
 		{"notes: [a]", "line 1: notes: this version", "remove it"},
-		{"mcp:\n  mail: {}", "line 1: mcp: this version", "remove it"},
+		{"mcp:\n  mail: {}", "line 2: mcp.mail:", "command or url"},
+		{"mcp:\n  mail: {command: m, mode: drafts}", "line 2: mcp.mail:", "read-only"},
 		{"roots: [{shell: true}]", "line 1: roots[0]:", "path is missing"},
+		{"agent: {guards_off: [zzz]}", "line 1: agent.guards_off[0]:", "no guard"},
+		{"agent: {profiles: [{calls: 3}]}", "line 1: agent.profiles[0]:", "write billions"},
 		{"timeout: 120", "line 1: timeout:", "with its unit"},
 		{"retention: -3d", "line 1: retention:", "above zero"},
 		{"retention: 99999999d", "line 1: retention:", "30d"},

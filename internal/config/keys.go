@@ -38,8 +38,10 @@ func (c *Config) read(root value) {
 		"skills":        func(v value) { c.Skills = v.each(value.folder) },
 		"roots":         c.readRoots,
 		"keep_backups":  c.readKeepBackups,
+		"mcp":           c.readServers,
+		"agent":         c.readAgent,
 		"endpoints":     c.readEndpoints,
-	}, "notes", "search", "fetch", "mcp")
+	}, "notes", "search", "fetch")
 	if c.Token == "" && !tokenFaulty && !Loopback(c.Listen) {
 		listen.fail("other machines can reach %s, so it needs a token: set token, or listen on %s", c.Listen, DefaultListen)
 	}

@@ -64,8 +64,7 @@ func (v value) child(key string, line int, node ast.Node) value {
 // mapping hands each entry to its reader, and refuses the keys that have none. Reserved keys
 // are refused in other words, and never suggested.
 func (v value) mapping(known keys, reserved ...string) {
-	entries := map[string]value{}
-	v.collect(entries, map[ast.Node]bool{})
+	entries := v.entries()
 	for _, name := range slices.Sorted(maps.Keys(entries)) {
 		entry := entries[name]
 		if read, ok := known[name]; ok {
@@ -76,6 +75,12 @@ func (v value) mapping(known keys, reserved ...string) {
 			entry.fail("unknown key: %s", yamlfile.Suggest(name, slices.Sorted(maps.Keys(known))))
 		}
 	}
+}
+
+func (v value) entries() map[string]value {
+	entries := map[string]value{}
+	v.collect(entries, map[ast.Node]bool{})
+	return entries
 }
 
 // collect adds a mapping's own entries, and then those that it merges in with <<.

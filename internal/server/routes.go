@@ -14,6 +14,7 @@ const frontPage = `tandem is running
   /v1/tasks              the task API, described at /openapi.json
   /v1/chat/completions   for OpenAI clients
   /api/chat              for Ollama clients
+  /mcp                   for MCP clients
   /v1/endpoints          the state of each model server
   /metrics               for Prometheus
 `
