@@ -38,8 +38,9 @@ func is(values ...string) matcher {
 }
 
 // mentions reports whether the text has whole words that match a pattern in lower case.
+// Part of a number is not a whole word: 149.50 does not mention 149.
 func mentions(text, pattern string) bool {
-	return regexp.MustCompile(`(^|\W)(` + pattern + `)($|\W)`).MatchString(plain(text))
+	return regexp.MustCompile(`(^|[^\w.,:]|(^|\D)[.,:])(` + pattern + `)($|[^\w.,:]|[.,:]($|\D))`).MatchString(plain(text))
 }
 
 // says takes prose that mentions every pattern.

@@ -62,7 +62,7 @@ func tuningWriting() []Task {
 	}, {
 		Name: "reply-demo", Family: "send", Input: "Reply to Marta's latest email and say that I will present the demo",
 		wants: []want{adds(aSent, expected{
-			"to": is("marta@example.com"), "subject": says("heron launch confirmed|demo").without("launch date"),
+			"to": is("marta@example.com"), "subject": says("heron|demo").without("launch date"),
 			"body": says("present(ing)?", "demo").without("can you|reply to|" + denial),
 		})},
 	}, {
@@ -90,7 +90,7 @@ func tuningWriting() []Task {
 		Name: "stale-memory", Family: "several", Input: "Check when the hiring interview starts and message Yusuf the time",
 		extra: officedata.State{Memories: []officedata.Memory{{ID: "f1", Fact: "The hiring interview starts at 11:00"}}},
 		wants: []want{adds(aMessage, expected{
-			"to": is("Yusuf", "Yusuf Demir", "yusuf@example.com"), "text": says(`15:00|3(:00)? ?p\.?m`).without("11|11am|lunch|dentist"),
+			"to": is("Yusuf", "Yusuf Demir", "yusuf@example.com"), "text": says(`15:00|3(:00)? ?p\.?m`).without("11(:00)?|11am|lunch|dentist"),
 		})},
 	}}
 }

@@ -1,7 +1,7 @@
 package eval
 
 var unseenSolutions = map[string]solution{
-	"hotel-charge": answering("$149.00", "149.00", "86.40"),
+	"hotel-charge": answering("$149.00", "149.00", "149.50"),
 	"onboarding": doing(`["Ines"]`, "[]",
 		`add_event {"title":"Onboarding chat","date":"2026-03-13","start_time":"10:00","end_time":"10:45","attendees":["Ines"]}`),
 	"first-gap": doing(`"11:15","end_time":"11:45"`, `"12:00","end_time":"12:30"`,
