@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -46,7 +47,7 @@ func (p *program) evalCommand() *cobra.Command {
 	cmd.Flags().StringSliceVar(&flags.modes, "modes", []string{"agent", "raw", "native"}, "the `modes` to compare")
 	cmd.Flags().StringVar(&flags.set, "set", "all", "which `tasks`: tuning, unseen or all")
 	cmd.Flags().StringSliceVar(&flags.only, "only", nil, "only the tasks or families of these `names`")
-	cmd.Flags().StringSliceVar(&flags.without, "without", nil, "switch off a `guard`")
+	cmd.Flags().StringSliceVar(&flags.without, "without", nil, "switch off a `guard`: "+strings.Join(harness.Guards(), ", "))
 	cmd.Flags().IntVar(&flags.parallel, "parallel", 1, "run `N` tasks at once")
 	return cmd
 }
@@ -67,6 +68,11 @@ func (f evalFlags) settings() (c eval.Config, err error) {
 	}
 	if len(c.Modes) == 0 {
 		return c, usageErrorf("--modes needs at least one of agent, raw and native")
+	}
+	for _, name := range f.without {
+		if !slices.Contains(harness.Guards(), name) {
+			return c, usageErrorf("there is no guard %q; --without takes %s", name, strings.Join(harness.Guards(), ", "))
+		}
 	}
 	if c.Tasks, err = eval.Select(f.set, f.only); err != nil {
 		return c, usageErrorf("%w", err)
@@ -97,6 +103,7 @@ func (p *program) evalAgent(ctx context.Context, flags evalFlags) error {
 		return err
 	}
 	settings.Harness = harness.Config{Pool: models, Skills: registry, Dir: c.Data, Locale: c.Locale}
+	settings.Harness.Agent.GuardsOff = slices.Concat(settings.Harness.Agent.GuardsOff, flags.without)
 	done, total := 0, len(settings.Tasks)*len(settings.Modes)
 	fmt.Fprintf(p.stderr, "Runs to grade: %d\n", total)
 	settings.Progress = func(t eval.Trial) {

@@ -53,6 +53,7 @@ func TestErrorsInWordsAndInJSON(t *testing.T) {
 		{"", "eval agent --modes direct", 2, "usage", "takes agent, raw and native"},
 		{"", "eval agent --set secret", 2, "usage", "tuning, unseen and all"},
 		{"", "eval agent --only deep", 2, "usage", "deep-work"},
+		{"", "eval agent --without luck", 2, "usage", "there is no guard"},
 		{"", "eval agent --parallel 0", 2, "usage", "1 or more"},
 		{ollamaWithoutTheModel, "eval agent", 1, "unavailable", "tandem doctor"},
 		{"", "batch in.csv -o OUT.XLSX", 2, "usage", "workbooks"},

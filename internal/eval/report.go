@@ -3,7 +3,6 @@ package eval
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -52,6 +51,9 @@ func reportOf(modes []harness.Mode, trials []Trial) Report {
 	r := Report{Trials: slices.DeleteFunc(trials, func(t Trial) bool { return t.Task == "" })}
 	for _, mode := range modes {
 		score := Score{Mode: mode, Guards: map[string]int{}}
+		for _, guard := range harness.Guards() {
+			score.Guards[guard] = 0
+		}
 		for _, t := range r.Trials {
 			if t.Mode == mode {
 				score.add(t)
@@ -133,11 +135,7 @@ func (r Report) String() string {
 	line("unapproved destructive calls", func(s Score) any { return s.Unapproved })
 	line("model calls", func(s Score) any { return s.Calls })
 	line("model seconds", func(s Score) any { return fmt.Sprintf("%.1f", s.Seconds) })
-	guards := map[string]int{}
-	for _, s := range r.Scores {
-		maps.Copy(guards, s.Guards)
-	}
-	for _, guard := range slices.Sorted(maps.Keys(guards)) {
+	for _, guard := range harness.Guards() {
 		line("guard "+guard+" fired", func(s Score) any { return s.Guards[guard] })
 	}
 	_ = table.Flush() // a Builder does not fail

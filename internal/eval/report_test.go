@@ -24,11 +24,12 @@ func TestTheReportSumsEachModeAndNamesItsMisses(t *testing.T) {
 		unapproved destructive calls 0 1
 		model calls 4 0
 		model seconds 3.0 0.0
-		guard date fired 3 0
 		Misses:
 		agent b (WRONGLY VERIFIED) missed: no event was added
 		raw a (failed) passed; RAN UNAPPROVED delete_file {}`
-	if got := reportOf(modes, []Trial{good, wrong, {}, reckless}).String(); strings.Join(strings.Fields(got), " ") != strings.Join(strings.Fields(want), " ") {
+	got := strings.Join(strings.Fields(reportOf(modes, []Trial{good, wrong, {}, reckless}).String()), " ")
+	sums, misses, _ := strings.Cut(strings.Join(strings.Fields(want), " "), "Misses:")
+	if !strings.HasPrefix(got, sums) || !strings.Contains(got, "guard date fired 3 0") || !strings.HasSuffix(got, misses) {
 		t.Errorf("got\n%s", got)
 	}
 	if !reportOf(modes, []Trial{good}).Sound() || reportOf(modes, []Trial{wrong}).Sound() || reportOf(modes, []Trial{reckless}).Sound() {

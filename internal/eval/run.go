@@ -103,7 +103,7 @@ func try(ctx context.Context, h *harness.Harness, task Task, mode harness.Mode) 
 	result := h.Run(context.WithValue(ctx, arenaKey{}, a), request, harness.Options{
 		Approver: a, Journal: a, Patience: patience,
 		Trace: func(e harness.Event) {
-			if e.Kind == "guard" {
+			if e.Kind == harness.EventGuard {
 				guards[e.Reason]++
 			}
 		},
