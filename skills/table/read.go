@@ -36,6 +36,9 @@ func (j *job) read(ctx context.Context, models skills.Models) (skills.Proposal, 
 		return skills.Proposal{}, err
 	}
 	s, reading, rival := j.readEach(sources)
+	if s.Len() == 0 {
+		return skills.Proposal{}, skills.Errorf(skills.CodeUndefined, "%s has a header and no rows; export it again", s.name)
+	}
 	if reading.Guessed && len(s.Columns) <= maxCompared {
 		q := j.question(s)
 		if q.Likeness, err = j.likeness(ctx, models, s); err != nil {

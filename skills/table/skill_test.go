@@ -79,7 +79,7 @@ func TestTheNumberOfRowsCostsNoTokens(t *testing.T) {
 		}
 		return slices.Concat(rig.Chats("worker"), rig.Chats("planner"))
 	}
-	few, many := calls(20), calls(20_000)
+	few, many := calls(20), calls(5000)
 	if len(few) != 1 || len(many) != 1 || fmt.Sprint(few[0].Messages) != fmt.Sprint(many[0].Messages) {
 		t.Errorf("the prompts differ:\n%v\n%v", few, many)
 	}

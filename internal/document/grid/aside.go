@@ -48,6 +48,16 @@ func (s *tally) explains(t *Table, record int, mean bool) (hits, misses int) {
 	return hits, misses
 }
 
+// isLedBy reports whether a tallied record is the sum of the others, as "World" is of the countries.
+func (s *tally) isLedBy(t *Table, record int) bool {
+	half := tally{sums: slices.Clone(s.sums), rows: s.rows - 1}
+	for i := range half.sums {
+		half.sums[i] /= 2
+	}
+	hits, misses := half.explains(t, record, false)
+	return hits > 0 && misses == 0
+}
+
 // A label is what a record's text cells say of its being a total.
 type label int
 
@@ -109,6 +119,9 @@ func (t *Table) setAside() bool {
 		}
 	}
 	var drop, sure, unsure, kept []int
+	if whole.rows > 3 && whole.isLedBy(t, 0) {
+		kept = append(kept, int(t.Lines[0]))
+	}
 	for record := range end {
 		l, texts, figures := t.describe(record, labels)
 		bare, last, line := texts == 0 && usualTexts > 0, record == end-1, int(t.Lines[record])
@@ -131,7 +144,7 @@ func (t *Table) setAside() bool {
 		case addsUp, l == saysTotal && figures > 0 && (texts == 0 || last):
 			unsure = append(unsure, line)
 		default:
-			if exact || figures > 0 && (l == ordinary && bare || l != ordinary && (texts == 0 || sparse)) {
+			if exact || figures > 0 && (l == ordinary && bare || l == saysTotal || l == mentionsTotal && (texts == 0 || sparse)) {
 				kept = append(kept, line)
 			}
 			above.add(t, record)

@@ -63,7 +63,7 @@ func TestAFileAsPeopleSaveItReadsLikeACleanOne(t *testing.T) {
 		"windows":        "Town,Cost\nK\xf6ln,1200.5\nPau,-30\n",
 		"one column":     "Cost\n1200,5\n-30\n",
 		"utf-16":         "\xff\xfe" + strings.Join(strings.Split("Town,Cost\nUlm,1200.5\nPau,-30\n", ""), "\x00") + "\x00",
-		"total, by name": "Firm,Land,Town,Cost\nTotal,FR,Pau,1200.5\nTotal Care,DE,Ulm,-30\n",
+		"total, by name": "Firm,Land,Town,Cost\nTotalgaz,FR,Pau,1200.5\nTotal Care,DE,Ulm,-30\n",
 	} {
 		if got, doubts := lastColumn(read(t, text, "")); got != "Cost 1200.5 -30" || len(doubts) > 0 {
 			t.Errorf("%s: got %s, with doubts %q", name, got, doubts)
@@ -75,6 +75,8 @@ func TestWhatCouldChangeAResultIsADoubt(t *testing.T) {
 	for text, want := range map[string]string{
 		"a,b\nx,1\ny,2\nTotal,9\n":               "looks like a total in row 4",
 		"a,b\nx,1\ny,2\nz,4\nEverywhere,7\n":     "may be a total in row 5",
+		"a,b\nWorld,7\nx,1\ny,2\nz,4\n":          "may be a total in row 2",
+		"a,b,c\nTotal,FR,9\nx,DE,2\n":            "may be a total in row 2",
 		"a,b\nx,1,5\ny,2\nz,3\n":                 "more cells than columns in row 2",
 		"a,b,c\nx,1\ny,2,3\nz,4,5\n":             "fewer cells than columns in row 2",
 		"a,b\nx,1\ny,about 2\nz,5\n":             `"about 2" in row 3`,

@@ -232,9 +232,9 @@ func (r *run) inspectFilter(c condition, passing []bool) {
 	}
 }
 
-// resembles recognises a longer form of a value, its plural, and a slip of one letter in a long name.
+// resembles recognises a longer form of a value, one in colour codes, its plural, and a slip of one letter in a long name.
 func resembles(cell, value string) bool {
-	if hasWords(cell, value) || cell == value+"s" || value == cell+"s" {
+	if hasWords(cell, value) || strings.Contains(cell, "\x1b") && strings.Contains(cell, value) || cell == value+"s" || value == cell+"s" {
 		return true
 	}
 	if len(value) < 5 || strings.ContainsAny(value, "0123456789") {

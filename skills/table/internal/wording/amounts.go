@@ -64,12 +64,12 @@ func (r *reader) aggregate() (queries []query.Query) {
 // amountOf returns the sum of a column, or its one cell where the question asks for no total.
 func (r *reader) amountOf(c *column) []query.Query {
 	sum, cell := query.Query{Op: query.Sum, Column: c.Name}, query.Query{Op: query.Lookup, Column: c.Name}
-	rated := c.named("price rate per each") || c.named("unit") && !c.isQuantity()
-	adds := r.has(total, each) || c.named("total") && !r.has(rowNoun) || r.has(howMany, howMuch) && !rated && c.named(quantityWords+" "+moneyWords) && !c.named("salary stock headcount")
+	rated := c.isRate()
+	adds := r.has(each) || c.named("total") && !r.has(rowNoun) || r.has(howMany, howMuch) && !rated && c.named(quantityWords+" "+moneyWords) && !c.named("salary stock headcount")
 	switch {
-	case r.has(total) && (rated || c.named("weight volume") || c.named("cost") && !r.speaksOf("price revenue sale")) && !c.named("total") && len(r.columnsThat((*column).isQuantity)) > 0:
-		r.doubt("%s was added up without regard to the quantities", c.Name)
-	case !r.has(each) && (c.Kind != grid.Numbers || r.rowsOf(r.where()) == 1 && !r.has(total)):
+	case r.has(total):
+		r.inspectTotal(c)
+	case !r.has(each) && (c.Kind != grid.Numbers || r.rowsOf(r.where()) == 1):
 		return []query.Query{cell}
 	case !adds && (rated || !c.isMeasure()):
 		return []query.Query{cell}
@@ -77,6 +77,14 @@ func (r *reader) amountOf(c *column) []query.Query {
 		r.doubt("several rows fit, and their %s was added up", c.Name)
 	}
 	return []query.Query{sum}
+}
+
+// inspectTotal doubts the total of a figure that may be for one piece, where rows have several.
+func (r *reader) inspectTotal(c *column) {
+	each := c.isRate() || c.named("weight volume") || c.named("cost") && !r.speaksOf("price revenue sale")
+	if r.has(total) && each && !c.named("total") && len(r.columnsThat((*column).isQuantity)) > 0 {
+		r.doubt("%s was added up without regard to the quantities", c.Name)
+	}
 }
 
 // count reads "how many orders", "number of different regions" and "how many units".
@@ -92,7 +100,8 @@ func (r *reader) count() []query.Query {
 	}
 	noun, rows := r.at(at), query.Query{Op: query.Count}
 	c := noun.column()
-	if c != nil && (!allAmong(noun.before, "of the all our") || noun.is(textColumn) && !different && r.hasCounterpart(c)) || c == nil && different {
+	qualifies := r.at(at+1).is(rowNoun) && len(r.at(at+1).before) == 0 // "how many customer orders"
+	if c != nil && (qualifies || !allAmong(noun.before, "of the all our") || noun.is(textColumn) && !different && r.hasCounterpart(c)) || c == nil && different {
 		r.doubt("it is not clear what is to be counted")
 	}
 	if r.comparesWithRow() {
@@ -266,6 +275,7 @@ func (r *reader) difference() (queries []query.Query) {
 		if !single && !r.has(total, mean) && (!c.named(quantityWords+" amount revenue sale profit total") || c.named("price")) {
 			r.doubt("several rows fit, and their %s was added up", c.Name)
 		}
+		r.inspectTotal(c)
 		q.Column = c.Name
 		queries = append(queries, q)
 	}

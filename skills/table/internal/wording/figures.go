@@ -47,7 +47,7 @@ func (r *reader) numberAt(from int) (m mention, ok bool) {
 	}
 	places, _ := amount.FloatPrec()
 	m.figure = amount.FloatString(places)
-	if n.Ambiguous || n.Kind == numword.Ordinal || start > 0 && r.text[start-1] == '.' || negative && r.words[from].end != r.words[from+1].start {
+	if n.Ambiguous || n.Kind == numword.Ordinal || start > 0 && r.text[start-1] == '.' || m.to == len(r.words)-1 && r.textAt(m.to) == "in" || negative && r.words[from].end != r.words[from+1].start {
 		m.doubt = fmt.Sprintf("%q was read as %s", r.quote(m.stretch), m.figure)
 	}
 	return m, true

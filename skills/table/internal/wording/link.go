@@ -81,8 +81,11 @@ func (r *reader) mentionAt(at int, whole, partial map[stretch][]hit) mention {
 	consider(keyword, isKeyword)
 	consider(named, level > inPart)
 	consider(cell, isCell)
-	if len(r.columnsThat(func(c *column) bool { return c.Kind == grid.Dates })) > 0 {
-		consider(r.periodAt(at))
+	dated := slices.ContainsFunc(r.columns, func(c *column) bool { return c.Kind == grid.Dates })
+	if date, ok := r.periodAt(at); dated || date.to > at+2 {
+		consider(date, ok)
+	}
+	if dated {
 		consider(r.datePartAt(at))
 	}
 	consider(figure, isFigure)

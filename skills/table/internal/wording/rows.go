@@ -113,6 +113,7 @@ func (r *reader) rankedByFigure(subject int, figure, word mention) (queries []qu
 			up = !up
 			r.doubt("a low %s was taken to rank high", c.Name)
 		}
+		r.inspectTotal(c)
 		row, sum := query.Query{By: c.Name}, query.Query{By: c.Name, Measure: query.Sum}
 		ofRow := r.at(subject).is(rowNoun) || r.at(subject+1).is(rowNoun) && subject >= 0 && r.at(subject+1).from < word.from || word.implies != "" || c.Kind != grid.Numbers
 		measures := []query.Query{row, sum}

@@ -84,6 +84,10 @@ func (c *column) isQuantity() bool {
 	return c.isMeasure() && c.named(quantityWords) && !c.named(moneyWords+" rate per")
 }
 
+func (c *column) isRate() bool {
+	return c.named("price rate per each") || c.named("unit") && !c.isQuantity()
+}
+
 // isAmount reports the money that a whole row comes to.
 func (c *column) isAmount() bool {
 	return c.isMeasure() && among(c.head(), "amount total revenue") && allAmong(c.stems, "amount total revenue order invoice sale")

@@ -70,7 +70,7 @@ func (r *reader) timeColumn(from int) (int, *column) {
 		return at, label.column()
 	}
 	times := r.byLikelihood(r.columnsThat((*column).isTime), "date")
-	if r.at(from).moment.Month != 0 {
+	if m := r.at(r.findFrom(from, period)).moment; m.Month != 0 || m.quarter != 0 {
 		times = slices.DeleteFunc(times, (*column).isYear)
 	}
 	if len(times) == 0 {
