@@ -100,6 +100,28 @@ func (r *reading) labelled(f *plan.Field) (values []span) {
 	return values
 }
 
+var possessive = mention.Set(`my our your his her their`)
+
+const longestModifier = 6 // words
+
+// modifiers returns what stands between a possessive and the field's name, as in "our Apollo project".
+// It is a hint and no reading, since "our new project" has the same form.
+func (r *reading) modifiers(f *plan.Field) (found []span) {
+	words := r.scanned.Words
+	for end, w := range words {
+		if f.Kind >= mention.Number || len(f.Qualifiers) != 1 || w.Lower != f.Qualifiers[0] {
+			continue
+		}
+		for i := end - 2; i >= max(0, end-1-longestModifier) && words[i].Sentence == w.Sentence; i-- {
+			if possessive(words[i].Lower) {
+				found = append(found, span{Start: words[i+1].Start, End: words[end-1].End})
+				break
+			}
+		}
+	}
+	return found
+}
+
 // pointedAt returns the spans that the field's own words point at.
 func (r *reading) pointedAt(f *plan.Field) (found []span) {
 	if f.Kind < mention.Number {

@@ -19,6 +19,7 @@ const (
 	weightLikeness = 4
 	weightPointed  = 1.0
 	weightWhole    = 0.25
+	weightCut      = -0.5 // a part of a name, or two of them, that no model gave
 	weightNoticed  = 0.15 // a model gave the span for some field
 	weightWorker   = 0.6
 	weightPlanner  = 0.5 // and up to weightSure more
@@ -37,7 +38,8 @@ const (
 // A slot is a copied field outside any list, on its way to a value.
 type slot struct {
 	*plan.Field
-	pointed []span
+	pointed []span // by code's own reading
+	hinted  []span
 	votes   []vote
 	missed  []skills.Role // those that failed to read a window
 
@@ -100,7 +102,7 @@ func (r *reading) candidates() (all []mention.Mention) {
 		}
 	}
 	for _, s := range r.slots {
-		for _, place := range s.pointed[:min(len(s.pointed), mostPlaces)] {
+		for _, place := range slices.Concat(s.pointed[:min(len(s.pointed), mostPlaces)], s.hinted) {
 			add(place)
 		}
 		for _, v := range s.votes {
@@ -117,9 +119,13 @@ func (r *reading) candidates() (all []mention.Mention) {
 	return all
 }
 
-func (r *reading) noticed(at span) bool {
+func (r *reading) noticed(at span) bool { return r.anyVote(at.Overlaps) }
+
+func (r *reading) given(at span) bool { return r.anyVote(func(s span) bool { return s == at }) }
+
+func (r *reading) anyVote(isFor func(span) bool) bool {
 	return slices.ContainsFunc(r.slots, func(s *slot) bool {
-		return slices.ContainsFunc(s.votes, func(v vote) bool { return slices.ContainsFunc(v.places, at.Overlaps) })
+		return slices.ContainsFunc(s.votes, func(v vote) bool { return slices.ContainsFunc(v.places, isFor) })
 	})
 }
 
@@ -161,13 +167,15 @@ func (r *reading) prior(s *slot, m mention.Mention) float64 {
 	score := r.fit(s.Field, m) + weightLikeness*r.likeness(s, m)
 	if m.Whole {
 		score += weightWhole
+	} else if m.Kind == mention.Name && !r.given(m.Span) {
+		score += weightCut
 	}
 	if part := r.part(m.Span); part == material.Quoted || part == material.Footer {
 		score += weightAside
 	}
 	from, to := r.scanned.Range(m.Span)
 	switch {
-	case slices.Contains(s.pointed, m.Span):
+	case slices.Contains(s.pointed, m.Span), slices.Contains(s.hinted, m.Span):
 		return score + weightPointed
 	case m.Kind != mention.Name && slices.ContainsFunc(r.scanned.Words[from:to], func(w mention.Word) bool { return !w.Capital() && s.Owns(w.Lower) }) && to-from <= 2:
 		return score + weightOwnWord

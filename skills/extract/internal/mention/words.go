@@ -6,6 +6,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"tandem/internal/wording"
 )
 
 // A Span is a run of bytes in a text.
@@ -130,15 +132,8 @@ func (w Word) Filler() bool {
 func (w Word) Capital() bool { return w.capital && !w.opens }
 
 // Akin reports whether two lower-case words differ by a common ending at most, as "order" and "orders" do.
-func Akin(a, b string) bool { return a == b || len(a) > 2 && len(b) > 2 && stem(a) == stem(b) }
-
-func stem(word string) string {
-	for _, ending := range []string{"'s", "ing", "ed", "es", "s", "e", "y"} {
-		if short, ok := strings.CutSuffix(word, ending); ok && len(short) > 2 {
-			return short
-		}
-	}
-	return word
+func Akin(a, b string) bool {
+	return a == b || len(a) > 2 && len(b) > 2 && a[:2] == b[:2] && wording.Stem(a) == wording.Stem(b)
 }
 
 // Among reports whether the word is akin to one of the list.
