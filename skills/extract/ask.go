@@ -122,7 +122,10 @@ func (r *reading) askSlots(ctx context.Context, role skills.Role, slots []*slot)
 	}
 }
 
-const mostPlaces = 16
+const (
+	mostPlaces     = 16
+	longestTrimmed = 7 // words; a longer value is a clause, whose grammar words belong to it
+)
 
 // locate finds a model's answer in what it was shown.
 func (r *reading) locate(f *plan.Field, answer json.RawMessage, w window) (said string, places []span) {
@@ -130,9 +133,12 @@ func (r *reading) locate(f *plan.Field, answer json.RawMessage, w window) (said 
 		return "", nil
 	}
 	said = strings.TrimSpace(said)
+	lines := r.labelled(f)
 	for _, passage := range w {
-		for _, s := range mention.Find(r.text, passage, strings.TrimRight(said, ".,")) {
-			if s, ok := r.trim(f, s); ok {
+		for _, s := range mention.Find(r.text, passage, withoutFullStop(said)) {
+			if f.Kind < mention.Number && slices.Contains(lines, s) {
+				places = append(places, s)
+			} else if s, ok := r.trim(f, s); ok {
 				places = append(places, s)
 			}
 		}
@@ -155,7 +161,10 @@ func (r *reading) trim(f *plan.Field, s span) (span, bool) {
 		w := t.Words[i]
 		within := slices.ContainsFunc(t.Mentions, func(m mention.Mention) bool { return m.Whole && m.Kind == mention.Time && m.Holds(w.Span) })
 		naming := mention.Among(w.Lower, f.Words) || f.Kind == mention.ID && linksCue(w.Lower)
-		return !within && (w.Filler() || naming && (!w.Capital() || f.Kind.Shaped()) && !slices.Contains(f.Examples, w.Lower))
+		return !within && (w.Filler() && !denies(w.Lower) || naming && (!w.Capital() || f.Kind.Shaped()) && !slices.Contains(f.Examples, w.Lower))
+	}
+	if to-from > longestTrimmed {
+		return s, true
 	}
 	first, last := from, to
 	for first < last && spare(first) && !opensTitle(t, first, last) {
@@ -181,6 +190,8 @@ func (r *reading) trim(f *plan.Field, s span) (span, bool) {
 	}
 	return s, true
 }
+
+func denies(word string) bool { return word == "no" || word == "not" || strings.HasSuffix(word, "n't") }
 
 func opensTitle(t *mention.Text, first, last int) bool {
 	return t.Of(t.Words[first].Span) == "The" && first+1 < last && t.Words[first+1].Capital()

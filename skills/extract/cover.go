@@ -108,12 +108,17 @@ func (r *reading) judgeNull(s *slot) (byCode bool, doubt string) {
 			return false, r.couldBe(mention.Mention{Span: v.places[0]})
 		}
 	}
+	for _, w := range r.scanned.Words {
+		if s.Kind.Shaped() && !w.Filler() && !linksCue(w.Lower) && !mention.Among(w.Lower, s.Words) && r.isCued(s.Field, r.scanned.At(w.Span)) {
+			return false, r.couldBe(mention.Mention{Span: w.Span})
+		}
+	}
 	byCode = true
 	for _, m := range r.leftOver() {
 		suits := s.Kind >= mention.Number && r.suits(s.Field, m)
 		switch {
 		case s.Kind == mention.ID && suits && len(s.Qualifiers) > 0 && r.isAside(m.Span) && !r.sentenceHas(m.Span, s.Qualifiers):
-		case suits, s.Kind == mention.ID && m.Kind <= mention.Number && r.isCued(s.Field, m):
+		case suits:
 			return false, r.couldBe(m)
 		case s.Kind.Shaped():
 		case m.Kind == mention.Name && s.Kind != mention.Number, m.Kind == mention.ID, r.likeness(s, m) >= nullLikeness,
@@ -132,11 +137,13 @@ func (r *reading) judgeNull(s *slot) (byCode bool, doubt string) {
 	return byCode, ""
 }
 
-// isCued reports whether a mention that has no id's shape is brought in as one: "order number twelve".
+// isCued reports whether a mention that lacks the field's shape is brought in as its value: "order number twelve".
 func (r *reading) isCued(f *plan.Field, m mention.Mention) bool {
 	cue, ok := r.cueBefore(f, m.Span)
 	from, _ := r.scanned.Range(m.Span)
-	return ok && (m.Kind == mention.Number || from-cue > 1 && m.Kind == mention.Name)
+	names := func(w mention.Word) bool { return plan.KindOf(w.Lower) == f.Kind }
+	return strings.HasSuffix(r.scanned.Gap(from), "#") && f.Kind == mention.ID ||
+		ok && (m.Kind == mention.Number || m.Kind == mention.ID || strings.Contains(r.scanned.Gap(from), ":") || slices.ContainsFunc(r.scanned.Words[cue:from], names))
 }
 
 func (r *reading) isAside(s span) bool {
@@ -166,16 +173,14 @@ func (r *reading) judgeValue(s *slot) (byCode bool, doubt string) {
 		return byCode, "it stands in a quoted mail or a footer, which may be about something else"
 	case len(r.skipped) > 0 && (!byCode || r.skippedCouldMatter(s.Field)):
 		return byCode, "a passage that was not read may give another value"
-	case len(s.Owners) > 0 && r.hasNamesake(s) && !r.sentenceHas(c.Span, s.Owners):
+	case len(s.Owners) > 0 && !r.sentenceHas(c.Span, s.Owners), part == material.Header && s.Kind == mention.Email:
 		return byCode, "the text does not say whose it is"
+	case s.Kind < mention.Number && r.runsOn(c.Span):
+		return byCode, "it may carry on in the next line"
 	case byCode:
 		return true, r.twin(s)
 	}
 	return false, r.otherReading(s)
-}
-
-func (r *reading) hasNamesake(s *slot) bool {
-	return slices.ContainsFunc(r.slots, func(o *slot) bool { return o != s && o.Name == s.Name })
 }
 
 // twin looks for a left-over mention so like the value that the field's words may cover both.

@@ -93,11 +93,35 @@ func (r *reading) labelled(f *plan.Field) (values []span) {
 		rest, _, _ := strings.Cut(r.text[start:r.sourceAt(start).material.End], "\n")
 		value := strings.Trim(rest, " \t\r*")
 		start += strings.Index(rest, value)
-		if s, ok := r.trim(f, span{Start: start, End: start + len(value)}); ok && !strings.Contains(value, ": ") && !placeholder(strings.ToLower(value)) {
-			values = append(values, s)
+		if value = withoutFullStop(value); !strings.Contains(value, ": ") && !placeholder(strings.ToLower(value)) {
+			values = append(values, span{Start: start, End: start + len(value)})
 		}
 	}
 	return values
+}
+
+func withoutFullStop(text string) string { return strings.TrimRight(text, ".,") }
+
+// runsOn reports whether a value that ends its line may carry on in the next, as an address does.
+func (r *reading) runsOn(s span) bool {
+	rest, after, _ := strings.Cut(r.text[s.End:], "\n")
+	next, _, _ := strings.Cut(after, "\n")
+	return strings.Trim(rest, " \t\r,") == "" && strings.TrimSpace(next) != "" && !strings.Contains(next, ":")
+}
+
+// isQuantity reports whether digits after an id's name count something, as in "ordered 250" and "order 250 boxes".
+func (r *reading) isQuantity(f *plan.Field, m mention.Mention, cue int) bool {
+	word, next := r.scanned.Words[cue].Lower, r.contentAfter(m.Span)
+	verb := !slices.Contains(f.Words, word) && !strings.HasSuffix(word, "s")
+	return f.Kind == mention.ID && m.Kind != mention.ID && (verb || strings.HasSuffix(next, "s") || next != "" && m.End-m.Start < 4)
+}
+
+// contentAfter returns the word that follows a span, unless that is a grammar word.
+func (r *reading) contentAfter(s span) string {
+	if _, to := r.scanned.Range(s); r.scanned.Gap(to) == " " && !r.scanned.Words[to].Filler() {
+		return r.scanned.Words[to].Lower
+	}
+	return ""
 }
 
 var possessive = mention.Set(`my our your his her their`)
@@ -130,7 +154,8 @@ func (r *reading) pointedAt(f *plan.Field) (found []span) {
 		}
 	}
 	for _, m := range r.scanned.Mentions {
-		_, cued := r.cueBefore(f, m.Span)
+		cue, cued := r.cueBefore(f, m.Span)
+		cued = cued && !r.isQuantity(f, m, cue)
 		listed := f.Kind < mention.Number && m.Kind != mention.Name && slices.Contains(f.Examples, strings.ToLower(r.of(m.Span)))
 		if listed || f.Kind >= mention.Number && r.suits(f, m) && (cued && m.Whole || r.counts(f, m.Span)) {
 			found = append(found, m.Span)
@@ -182,14 +207,19 @@ func (r *reading) hedged(f *plan.Field, s span) bool {
 	})
 }
 
-// inUnit reports whether a number stands with the unit that the field asks for, and with no word that scales it.
+// inUnit reports whether a number stands with the unit that the field asks for, and with no other.
 func (r *reading) inUnit(f *plan.Field, s span) bool {
-	_, to := r.scanned.Range(s)
-	next := ""
-	if r.scanned.Gap(to) == " " {
-		next = r.scanned.Words[to].Lower
+	next := r.contentAfter(s)
+	switch {
+	case f.Kind != mention.Number:
+		return true
+	case f.Unit != "":
+		return mention.Akin(next, f.Unit)
 	}
-	return f.Kind != mention.Number || !scales(next) && (f.Unit == "" || mention.Akin(next, f.Unit))
+	return next == "" || f.Owns(next) || currencies(next) || f.InList && !scales(next)
 }
 
-var scales = mention.Set(`k m mn bn dozen pairs pair lakh crore cents pence`)
+var (
+	scales     = mention.Set(`k m mn bn dozen pairs pair lakh crore cents pence`)
+	currencies = mention.Set(`eur euro euros usd dollar dollars gbp chf`)
+)

@@ -73,6 +73,7 @@ func TestRightReadingsAreVerified(t *testing.T) {
 		{"an amount", "The total is $1,204.50.", object("total" + number), `{"total":"1,204.50"}`, `{"total":1204.5}`},
 		{"a date", "Payment is due on 3 March 2031.", object("due_date" + date), `{"due_date":"3 March 2031"}`, `{"due_date":"2031-03-03"}`},
 		{"labelled lines", "Guest: Ines Okafor\r\nRoom type: sea view", object("guest", "room_type"), `{"guest":"ines okafor","room_type":"sea view"}`, `{"guest":"Ines Okafor","room_type":"sea view"}`},
+		{"a clause on its line", "Note: do not fold it.", object("note"), `{"note":"do not fold it."}`, `{"note":"do not fold it"}`},
 		{"a name that two models give", "The keys are with Ines Okafor.", object("holder_name"), `{"holder_name":"with Ines Okafor"}`, `{"holder_name":"Ines Okafor"}`},
 		{"a list", "The guests are Ana, Bo Lind and Cy.", object("guests" + texts), `{"guests":["Ana","Bo Lind","Cy"]}`, `{"guests":["Ana","Bo Lind","Cy"]}`},
 		{
@@ -101,6 +102,10 @@ func TestModelsThatErrAlikeAreNotBelieved(t *testing.T) {
 	}{
 		{"an invented value", "The kettle leaks.", object("order_number"), `{"order_number":"12345"}`},
 		{"the id of something else", "Invoice 99812 for my order is too high.", object("order_number"), `{"order_number":"99812"}`},
+		{"a quantity as an id", "I want to order 2500 boxes.", object("order_number"), `{"order_number":"2500"}`},
+		{"a count as an amount", "We sent a total of 3 parcels.", object("total" + number), `{"total":"3"}`},
+		{"the first line of an address", "Address: 4 Mill Lane\nLeeds", object("address"), `{"address":"4 Mill Lane"}`},
+		{"a null beside a word as a code", "I used promo code sunshine.", object("promo_code"), `{}`},
 		{"one of two ids", "Orders 4471 and 4472 are late.", object("order_number"), `{"order_number":"4471"}`},
 		{"a withdrawn id", "It is order 4471. Sorry, I mean 4417.", object("order_number"), `{"order_number":"4471"}`},
 		{"an earlier id", "My previous order 4471 was fine, this one is late.", object("order_number"), `{"order_number":"4471"}`},

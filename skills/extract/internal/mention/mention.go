@@ -255,8 +255,11 @@ func (t *Text) joinNeighbours() {
 // At returns the mention of just this span, or else one whose kind is that of all that it touches.
 func (t *Text) At(s Span) Mention {
 	found, first := Mention{Span: s}, true
-	for _, m := range t.Mentions {
+	from, _ := slices.BinarySearchFunc(t.Mentions, s.Start-longestAddress, func(m Mention, at int) int { return cmp.Compare(m.Start, at) })
+	for _, m := range t.Mentions[from:] {
 		switch {
+		case m.Start >= s.End:
+			return found
 		case m.Span == s:
 			return m
 		case !m.Whole || !m.Overlaps(s):

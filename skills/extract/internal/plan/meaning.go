@@ -39,6 +39,7 @@ var (
 		`round\w*|prefix|(?:two|three|\d)-letter|in english|spelled out|sum of|calculat\w+|comput\w+|infer\w*|estimat\w+)\b`)
 
 	composes = mention.Set(`summary reason reasoning explanation rationale justification analysis reply response translation confidence tldr`)
+	groups   = mention.Set(`contact details data info information fields result meta`)
 	vague    = mention.Set(`value text string info field given stated mentioned written asked generic word exact full`)
 )
 
@@ -75,7 +76,7 @@ func Words(text string) []string { return strings.Fields(material.Words(text)) }
 
 func meaningOf(name, description string, owners []string) Meaning {
 	m := Meaning{Words: slices.DeleteFunc(Words(name), vague), Reworded: rewords().MatchString(description)}
-	m.Owners = Words(strings.Join(owners, " "))
+	m.Owners = slices.DeleteFunc(Words(strings.Join(owners, " ")), groups)
 	if listed := listing().FindStringSubmatch(caveat().ReplaceAllString(description, "")); listed != nil {
 		for _, example := range listMark().Split(listed[1], 20) {
 			m.Examples = append(m.Examples, strings.ToLower(strings.Trim(example, ` '"`)))

@@ -39,6 +39,7 @@ type Field struct {
 	Pointer           string // in a list, that of the list
 	Way               Way
 	Required          bool
+	InList            bool
 	Schema            *schema.Schema
 
 	Fields []*Field        // of an Object
@@ -133,7 +134,7 @@ func (m *maker) fillObject(f *Field, members []schema.Field, owners []string, de
 		owners = append(slices.Clip(owners), f.Name)
 	}
 	for _, member := range members {
-		child := &Field{Name: member.Name, Description: member.Description, Required: member.Required, Pointer: f.Pointer + Escape(member.Name)}
+		child := &Field{Name: member.Name, Description: member.Description, Required: member.Required, InList: f.InList, Pointer: f.Pointer + Escape(member.Name)}
 		if err := m.fill(child, member.Schema, owners, depth+1); err != nil {
 			return err
 		}
@@ -151,7 +152,7 @@ func (m *maker) fillList(f *Field, node *tree.Value, owners []string, depth int)
 		f.Way = Written
 		return nil
 	}
-	f.Way, f.Item = List, &Field{Name: f.Name, Description: f.Description, Pointer: f.Pointer, Required: true}
+	f.Way, f.Item = List, &Field{Name: f.Name, Description: f.Description, Pointer: f.Pointer, Required: true, InList: true}
 	raw := items.JSON()
 	if strings.Contains(string(raw), `"$ref"`) { // only at the root, where references are not yet written out
 		if raw = itemsWrittenOut(node, items); raw == nil {
