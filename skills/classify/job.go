@@ -101,9 +101,7 @@ func (j *job) material(ctx context.Context, p *skills.Proposal) (string, error) 
 		}
 		j.documents = append(j.documents, doc)
 		p.Notices = append(p.Notices, doc.Notices...)
-		for _, part := range doc.Unread {
-			p.Gaps = append(p.Gaps, fmt.Sprintf("a part of %s was not read: %s", doc.Name, part))
-		}
+		p.Gaps = append(p.Gaps, doc.Unread...)
 		if len(j.task.Documents) == 1 {
 			return doc.Text, nil
 		}

@@ -113,9 +113,11 @@ func (p *poll) read(ctx context.Context, once bool) error {
 // agree weighs an agreement: the less sure the embedder is, the surer the model must be.
 func (p *poll) agree(model vote) {
 	p.settle(model.chosen, embedder, model.by)
+	// Two readers seldom agree on a whole list by chance, so that needs no odds.
+	sure := model.odds >= convinced || p.set.Many && model.assured(likely)
 	switch f := p.view.firmness; {
 	case f == guessing && p.view.doubt != "":
-	case f == guessing, f == leaning && (!model.assured(convinced) || p.namesRival(model.chosen)):
+	case f == guessing, f == leaning && (!sure || p.namesRival(model.chosen)):
 		p.doubt("%s is a close call: both readers chose %s, but not firmly", p.set.what(), p.set.say(model.chosen))
 	}
 }
