@@ -170,10 +170,10 @@ func TestMurkyQuestionsSayWhy(t *testing.T) {
 			"What is the salary of manager Alice Wong?":  "another column",
 			"Which manager has the highest salary?":      "own",
 			"How many managers are in Berlin?":           "what is to be counted",
-			"Which city has the most employees?":         "2 tie",
+			"Which city has the most employees?":         "2 values tie",
 		},
 		"inventory.csv": {
-			"What is the most expensive product?":         "2 tie",
+			"What is the most expensive product?":         "2 values tie",
 			"How many products have a discount over 0.1?": "different units",
 			"What is the price of 3 chairs?":              `account for "3"`,
 			"What is the percentage discount of Lamp?":    "a share of all",

@@ -152,7 +152,6 @@ func (t *Table) setAside() bool {
 			continue
 		}
 		drop, section = append(drop, record), tally{}
-		t.Totals = append(t.Totals, Row{line, t.Cells(record)})
 	}
 	if len(sure) > 0 {
 		t.notice("the totals in %s were set aside", lineList(sure))

@@ -27,11 +27,9 @@ const (
 
 // A Table is a header and the records under it.
 type Table struct {
-	Sheet   string   // empty for a text file
-	Titles  []string // what stands above the header
+	Sheet   string // empty for a text file
 	Columns []*Column
 	Lines   []int32 // for each record, its line in the file or its row in the sheet
-	Totals  []Row   // the totals and subtotals, which are not among the records
 
 	Notices, Doubts []string
 }

@@ -66,7 +66,6 @@ func isUnits(r, next Row) bool {
 func (t *Table) takeHeader(above []Row, header Row, records []Row, sheet bool) []string {
 	for _, r := range above {
 		title := strings.Join(strings.Fields(strings.Join(r.Cells, " ")), " ")
-		t.Titles = append(t.Titles, title)
 		if scale := scaleNote.FindString(title); scale != "" {
 			t.doubt("row %d says %q, and the figures were not scaled", r.Line, scale)
 		}

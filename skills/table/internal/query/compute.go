@@ -181,7 +181,7 @@ func (r *run) scoreGroups(by *grid.Column, op Op, c *grid.Column) []group {
 		grouped += len(g.rows)
 	}
 	if grouped < len(r.rows) {
-		r.doubt("%d rows have no %s, and may belong to any", len(r.rows)-grouped, by.Name)
+		r.doubt("some rows have no %s, and may belong to any", by.Name)
 	}
 	return slices.DeleteFunc(groups, func(g group) bool { return g.number == nil })
 }

@@ -54,7 +54,7 @@ func (r *run) present() (json.RawMessage, string, error) {
 	case r.Op == List:
 		return jsonobj.Encode(values), strings.Join(texts, ", "), nil
 	case len(groups) > 1:
-		r.doubt("%d tie, of which the first is given: %.200s", len(groups), strings.Join(texts, ", "))
+		r.doubt("%d values tie, of which the first is given: %.200s", len(groups), strings.Join(texts, ", "))
 	}
 	return values[0], texts[0], nil
 }

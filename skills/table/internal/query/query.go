@@ -96,6 +96,7 @@ var (
 	aggregateWords = map[Op]string{
 		Count: "number of rows", Distinct: "number of different", Sum: "total", Mean: "average", Median: "median", Min: "lowest", Max: "highest",
 	}
+	timeWords = map[Test]string{Under: "is before", AtMost: "is up to", Over: "is after", AtLeast: "is since"}
 	testWords = map[Test]string{
 		Is: "is", IsNot: "is not", Under: "is under", AtMost: "is at most", Over: "is over", AtLeast: "is at least", Contains: "contains",
 		Lacks: "does not contain", Empty: "is empty", Filled: "is not empty", Below: "comes after", Above: "comes before",
@@ -143,7 +144,11 @@ func conditions(filters []Filter) string {
 		} else {
 			text += " and "
 		}
-		text += strings.TrimSpace(f.Column + " " + testWords[f.Test] + " " + strings.Join(f.Values, " or ") + f.Other)
+		test := testWords[f.Test]
+		if inTime := timeWords[f.Test]; inTime != "" && len(f.Values) > 0 && len(f.Values[0]) > len("2006") && periodForm.MatchString(f.Values[0]) {
+			test = inTime
+		}
+		text += strings.TrimSpace(f.Column + " " + test + " " + strings.Join(f.Values, " or ") + f.Other)
 	}
 	return text
 }

@@ -177,6 +177,9 @@ func (r *reader) subjects(at int) (columns []*column, period string) {
 		if len(fitting) > 0 && r.isThePerson(fitting) {
 			return fitting[:1], ""
 		}
+		if keys := only(func(c *column) bool { return c.key }); !r.has(who) && len(keys) > 0 && keys[0].isID() && len(keys[0].stems) == 1 {
+			return keys[:1], ""
+		}
 	}
 	if f := r.alternatives(); f != nil && !r.has(when, where) {
 		if f.column.Kind != grid.Dates {

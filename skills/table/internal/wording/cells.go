@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -95,4 +96,63 @@ func (r *reader) isShortName(at stretch, hits []hit) bool {
 	return words[0].text == r.words[at.from].text && allAmong(rest, "ltd inc corp co llc plc gmbh ag sa limited corporation") ||
 		len(words) == 2 && r.capitalised(at.from) && hits[0].column.named("employee rep salesperson manager assignee agent name") &&
 			r.speaksOf("employee rep salesperson salary assignee agent") && !hits[0].column.named(kindWords+" department region")
+}
+
+func (r *reader) valueAt(at int, whole map[stretch][]hit) (mention, bool) {
+	for to := min(at+maxCellWords, len(r.words)); to > at; to-- {
+		hits := slices.Clone(whole[stretch{at, to}])
+		if slices.ContainsFunc(hits, func(h hit) bool { return !h.plural }) {
+			hits = slices.DeleteFunc(hits, func(h hit) bool { return h.plural })
+		}
+		if len(hits) == 0 || hits[0].plural && r.isKeyword(at) {
+			continue
+		}
+		m := mention{stretch: stretch{at, to}, entry: entry{kind: value}, hits: hits}
+		if h := hits[0]; h.plural && !h.column.named(kindWords) || len(h.cells) > 1 {
+			m.doubt = fmt.Sprintf("%q was taken to mean %q", r.quote(m.stretch), h.cells)
+		}
+		return m, true
+	}
+	return mention{}, false
+}
+
+func (r *reader) partialValueAt(at int, partial map[stretch][]hit) (mention, bool) {
+	for to := min(at+longestPhrase, len(r.words)); to > at && !r.isKeyword(at); to-- {
+		s := stretch{at, to}
+		hits := partial[s]
+		for s.to > at+1 && r.isKeyword(s.to-1) {
+			s.to--
+		}
+		if len(hits) == 0 || s.to == at+1 && (len(r.words[at].text) < 3 || r.asksFor(at)) {
+			continue
+		}
+		m := mention{stretch: s, entry: entry{kind: value}, hits: hits, partial: len(hits[0].cells) > 1}
+		if !r.isShortName(s, hits) {
+			m.doubt = fmt.Sprintf("%q was taken to mean the cells of %s that hold it", r.quote(s), hits[0].column.Name)
+		}
+		return m, true
+	}
+	return mention{}, false
+}
+
+// asksFor reports whether a word is the noun of "which" or "how many".
+func (r *reader) asksFor(at int) bool {
+	n := len(r.mentions)
+	return n > 0 && r.mentions[n-1].is(which, howMany) && r.mentions[n-1].to == at
+}
+
+// isLabelled reports whether a value stands right beside the name of its column.
+func (r *reader) isLabelled(v mention) bool {
+	holds := func(m mention) bool {
+		return slices.ContainsFunc(v.hits, func(h hit) bool { return slices.Contains(m.columns, h.column) })
+	}
+	_, isKeyword := r.keywordAt(v.from)
+	if n := len(r.mentions); n > 0 && holds(r.mentions[n-1]) && (r.mentions[n-1].to == v.from || among(r.textAt(v.from-1), "is = was")) {
+		return !isKeyword || r.capitalised(v.from) || v.to == len(r.words)
+	}
+	if v.to == len(r.words) || isKeyword {
+		return false
+	}
+	following, _ := r.columnAt(v.to)
+	return holds(following)
 }

@@ -73,7 +73,7 @@ var entries = []struct {
 }{
 	{entry{kind: filler}, "the, a, an, of, for, in, on, at, to, from, by, with, within, during, across, among, is, are, was, were, be, been, s, " +
 		"do, does, did, have, has, had, having, there, that, whose, it, its, their, our, we, all, as, please, " +
-		"table, sheet, file, spreadsheet, data, chart, the list, this table, this file, this sheet, this list, this chart, " +
+		"using, according to, attached, uploaded, csv, xlsx, table, sheet, file, spreadsheet, data, chart, the list, this table, this file, this sheet, this list, this chart, " +
 		"listed, recorded, shown, appear, appears, occur, occurs, come, comes, came, belong, belongs, located, based, named, called, marked, " +
 		"made, make, makes, generate, generated, equal, equals, =, exactly, dated, can you, could you, overall, altogether, in total, in all"},
 	{entry{kind: which}, "what, which, whats, tell me, give me, give, show me, show, find, list, calculate, compute, get me, look up, name the, name a"},
@@ -191,10 +191,9 @@ var aliases = map[string]string{
 
 // idleVerbs add nothing to a question, in a table whose name or columns have one of these words.
 var idleVerbs = map[string]string{
-	"sold sell sells ordered bought buy":        "sale order revenue sold",
-	"placed place":                              "order",
-	"issued invoiced billed":                    "invoice",
-	"work works working worked employed logged": "employee salary department staff hour",
-	"spent spend":                               "expense spend",
-	"assigned":                                  "assignee",
+	"sold sell sells ordered bought buy": "sale order revenue sold",
+	"placed place":                       "order",
+	"issued":                             "invoice",
+	"work works worked logged":           "employee salary department staff hour",
+	"spent spend":                        "expense spend",
 }

@@ -100,7 +100,7 @@ func (r *reader) mentionAt(at int, whole, partial map[stretch][]hit) mention {
 	case best.kind == missing && best.to < len(r.words) && level == 0 && r.namesColumn(best.to):
 	case best.kind == value && !r.isLabelled(best) && level > inPart && named.to == best.to,
 		best.kind == value && !r.isLabelled(best) && grid.Month(r.quote(best.stretch)) != 0 && !best.hits[0].column.named("month period"),
-		best.kind != value && isCell && cell.to == best.to && (best.kind != filler && best.kind != and && best.kind != or || !r.isCased()) && !compared:
+		best.kind != value && isCell && cell.to == best.to && (best.kind != filler && best.kind != and && best.kind != or || !r.isCased() || len(r.quote(best.stretch)) > 3) && !compared:
 		r.doubt("%q may be a value of %s, or mean something else", r.quote(best.stretch), cell.hits[0].column.Name)
 	case best.columns == nil && best.kind != value && best.kind != filler && level == inFull && named.to == best.to && best.kind != total && !compared:
 		r.doubt("%q was not taken for the column of that name", r.quote(best.stretch))
@@ -132,6 +132,9 @@ func (r *reader) outranksKeyword(named, keyword mention) bool {
 	if named.to != keyword.to || keyword.is(filler, which, who, when, where, and, or, missing, not) {
 		return named.to > keyword.to
 	}
+	if n := len(r.mentions); n > 0 && r.mentions[n-1].to == named.from && r.mentions[n-1].is(numberColumn) {
+		return false // "the March total"
+	}
 	at := named.to
 	for among(r.textAt(at), "of the all") {
 		at++
@@ -141,22 +144,6 @@ func (r *reader) outranksKeyword(named, keyword mention) bool {
 	}
 	following, level := r.columnAt(at)
 	return r.textAt(at) != "number" && (level == 0 || !following.column().isMeasure())
-}
-
-// isLabelled reports whether a value stands right beside the name of its column.
-func (r *reader) isLabelled(v mention) bool {
-	holds := func(m mention) bool {
-		return slices.ContainsFunc(v.hits, func(h hit) bool { return slices.Contains(m.columns, h.column) })
-	}
-	_, isKeyword := r.keywordAt(v.from)
-	if n := len(r.mentions); n > 0 && holds(r.mentions[n-1]) && (r.mentions[n-1].to == v.from || among(r.textAt(v.from-1), "is = was")) {
-		return !isKeyword || r.capitalised(v.from) || v.to == len(r.words)
-	}
-	if v.to == len(r.words) || isKeyword {
-		return false
-	}
-	following, _ := r.columnAt(v.to)
-	return holds(following)
 }
 
 // columnAt returns the longest stretch that names columns, and how well it does.
@@ -244,49 +231,6 @@ func (r *reader) datePartAt(at int) (mention, bool) {
 	return m, among(m.part, "year month") && m.kind == dateColumn
 }
 
-func (r *reader) valueAt(at int, whole map[stretch][]hit) (mention, bool) {
-	for to := min(at+maxCellWords, len(r.words)); to > at; to-- {
-		hits := slices.Clone(whole[stretch{at, to}])
-		if slices.ContainsFunc(hits, func(h hit) bool { return !h.plural }) {
-			hits = slices.DeleteFunc(hits, func(h hit) bool { return h.plural })
-		}
-		if len(hits) == 0 || hits[0].plural && r.isKeyword(at) {
-			continue
-		}
-		m := mention{stretch: stretch{at, to}, entry: entry{kind: value}, hits: hits}
-		if h := hits[0]; h.plural && !h.column.named(kindWords) || len(h.cells) > 1 {
-			m.doubt = fmt.Sprintf("%q was taken to mean %q", r.quote(m.stretch), h.cells)
-		}
-		return m, true
-	}
-	return mention{}, false
-}
-
-func (r *reader) partialValueAt(at int, partial map[stretch][]hit) (mention, bool) {
-	for to := min(at+longestPhrase, len(r.words)); to > at && !r.isKeyword(at); to-- {
-		s := stretch{at, to}
-		hits := partial[s]
-		for s.to > at+1 && r.isKeyword(s.to-1) {
-			s.to--
-		}
-		if len(hits) == 0 || s.to == at+1 && (len(r.words[at].text) < 3 || r.asksFor(at)) {
-			continue
-		}
-		m := mention{stretch: s, entry: entry{kind: value}, hits: hits, partial: len(hits[0].cells) > 1}
-		if !r.isShortName(s, hits) {
-			m.doubt = fmt.Sprintf("%q was taken to mean the cells of %s that hold it", r.quote(s), hits[0].column.Name)
-		}
-		return m, true
-	}
-	return mention{}, false
-}
-
-// asksFor reports whether a word is the noun of "which" or "how many".
-func (r *reader) asksFor(at int) bool {
-	n := len(r.mentions)
-	return n > 0 && r.mentions[n-1].is(which, howMany) && r.mentions[n-1].to == at
-}
-
 // nounAt recognises what the table is a table of, by its name or by columns such as "Order Date".
 func (r *reader) nounAt(at int) (mention, bool) {
 	m := mention{stretch: stretch{at, at + 1}, entry: entry{kind: rowNoun}}
@@ -297,7 +241,7 @@ func (r *reader) nounAt(at int) (mention, bool) {
 	noun := r.stems[at]
 	mine := r.columnsThat(func(c *column) bool { return c.named(noun) })
 	if slices.ContainsFunc(mine, func(c *column) bool {
-		return c.stems[0] != noun || !among(c.head(), "date status type total amount value")
+		return c.stems[0] != noun || !among(c.head(), "date status type total amount value rep")
 	}) {
 		return m, false
 	}

@@ -75,7 +75,7 @@ func plain(text string) string {
 
 var spelledOut = map[string]string{
 	"qty": "quantity", "amt": "amount", "dept": "department", "num": "number", "nr": "number", "#": "number", "pct": "percent", "%": "percent",
-	"percentage": "percent", "pop": "population", "avg": "average", "hr": "hour", "pt": "point", "pos": "position", "sq": "square", "mi": "mile",
+	"percentage": "percent", "pop": "population", "avg": "average", "hr": "hour", "pt": "point", "pos": "position", "assigned": "assignee", "sq": "square", "mi": "mile",
 }
 
 // stem is the singular of a noun, with common abbreviations spelled out.
