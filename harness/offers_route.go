@@ -16,9 +16,10 @@ const (
 	offerMargin = 0.08
 	offerSure   = 0.65 // above this a skill is meant even if the task cannot fill its form
 
-	// Small models say yes to any tool, but less surely to a wrong one.
-	leastOdds = 0.5
-	sureOdds  = 0.9
+	// Small models say yes to any tool, but less surely to a wrong one. Where an endpoint
+	// reports no odds, the embedder must second the yes.
+	sureOdds      = 0.95
+	offerSeconded = 0.5
 )
 
 // An offered is the choice of one of the task's own skills, and how well founded it is.
@@ -72,5 +73,6 @@ func (r *run) meantAnyway(ctx context.Context, o offered) (bool, error) {
 			return false, err
 		}
 	}
-	return !o.none() && (o.odds == 0 || o.odds >= sureOdds), nil
+	seconded := len(r.shortlist) == 0 || o.similarity >= offerSeconded
+	return !o.none() && (o.odds >= sureOdds || o.odds == 0 && seconded), nil
 }

@@ -114,6 +114,7 @@ func TestShapesOfArguments(t *testing.T) {
 		{`{"type":"string","format":"date"}`, "Log 9 May 2031", `"9 May 2031"`, `"9 May 2031"`, harness.Rejected},
 		{`{"type":"string","description":"an airport code"}`, "Log Heathrow", `"Heathrow"`, `"Heathrow"`, harness.Unverified},
 		{`{"type":"string","description":"an airport code"}`, "Log Heathrow", `"LHR"`, `"LHR"`, harness.Unverified},
+		{`{"type":"integer","description":"How many. Defaults to 12."}`, "Log it", `null`, `12`, harness.Unverified},
 		{`{"type":"integer","default":5}`, "Log it", `null`, `5`, harness.Unverified},
 	} {
 		schema := `{"type":"object","properties":{"entry":` + c.schema + `},"required":["entry"],"$defs":{"pet":{"type":"object",

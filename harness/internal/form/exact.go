@@ -66,7 +66,11 @@ func isCapitalised(word string) bool {
 // own: final_value in "a final value of 30".
 func (t *text) namesAnother(x field, start int) (name string) {
 	const near, enough = 3, 64
-	before := t.task[max(0, start-enough):start]
+	from := start
+	for from > max(0, start-enough) && !t.used[from-1] { // what stands before another value is about that one
+		from--
+	}
+	before := t.task[from:start]
 	before = before[strings.LastIndexAny(before, ",;.0123456789")+1:]
 	spans := wording.Spans(before)
 	if len(spans) == 0 {
