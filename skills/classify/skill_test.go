@@ -91,7 +91,7 @@ func TestACloseCallNeedsASureModel(t *testing.T) {
 	for logprob, want := range map[float64]harness.Verdict{-0.001: harness.Verified, -1: harness.Unverified} {
 		setup := both(says("late parcel"))
 		setup.Logprob = logprob
-		skilltest.Want(t, setup.Start(t).Ask(task("my parcel went wrong", topics)), want, `{"topic":"late_parcel"}`)
+		skilltest.Want(t, setup.Start(t).Ask(task("the van is late again", topics)), want, `{"topic":"late_parcel"}`)
 	}
 }
 
