@@ -139,6 +139,14 @@ func TestHundredsOfLabelsAreShortlisted(t *testing.T) {
 	}
 }
 
+func TestARuleForTheCatchAllKeepsThePromptShort(t *testing.T) {
+	rig := both(says("late parcel")).Start(t)
+	rig.Ask(task("Classify this. Say rest if nothing fits.\nText: my parcel is late", `{"enum":["a","b","c","d","e","f","g","late_parcel","rest"]}`))
+	if calls := rig.Chats("worker"); len(calls) != 1 || len(calls[0].Messages) > 8 {
+		t.Errorf("the worker was asked %+v", calls)
+	}
+}
+
 func TestSeveralLabels(t *testing.T) {
 	asked := task("Tag this message: a late parcel and a wrong invoice", `{"type":"array","items":{"enum":["late_parcel","wrong_invoice","lost_key"]}}`)
 	rig := both(skilltest.Says(`{"labels":["wrong invoice","late parcel","late parcel"]}`)).Start(t)

@@ -40,8 +40,9 @@ type vote struct {
 // assured reports whether the model gave its answer at least these odds, as far as is known.
 func (v vote) assured(odds float64) bool { return v.odds < 0 || v.odds >= odds }
 
+// explained reports whether the labels come with more than names. That a catch-all is for the rest goes without saying.
 func (s Set) explained() bool {
-	return slices.ContainsFunc(s.Labels, func(l Label) bool { return l.Meaning != "" || len(l.Examples) > 0 })
+	return slices.ContainsFunc(s.Labels, func(l Label) bool { return !l.CatchAll && l.Meaning != "" || len(l.Examples) > 0 })
 }
 
 // ballot offers all the labels, or those that lead the ranking.
