@@ -58,3 +58,18 @@ func TestWordingsOfAUsersSkill(t *testing.T) {
 		}
 	}
 }
+
+func TestOptionalValuesThatAUsersTaskHasNoRoomFor(t *testing.T) {
+	for _, c := range []struct{ task, form, args string }{
+		{"Price a lawn of 20 m2", `{"area":20,"plots":20,"grass":null,"rush":null}`, `{"area":20}`},
+		{"Price a lawn of 20 m2", `{"area":20,"plots":null,"grass":"rye","rush":null}`, `{"area":20}`},
+		{"Price a lawn of 20 m2 by tonight", `{"area":20,"plots":null,"grass":null,"rush":true}`, `{"area":20,"rush":true}`},
+	} {
+		s := callers("turf", c.form)
+		s.Skills = []skills.Skill{turf()}
+		got := s.Start(t).Ask(harness.Task{Input: c.task, Skill: "turf"})
+		if got.Verdict != harness.Unverified || string(got.Steps[0].Args) != c.args {
+			t.Errorf("%s: %s %+v", c.form, got.Verdict, got.Steps)
+		}
+	}
+}

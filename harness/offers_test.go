@@ -62,10 +62,17 @@ func TestTheCallIsReturnedAndReplays(t *testing.T) {
 }
 
 func TestWhatTheTaskDoesNotStateIsLeftOutOfACall(t *testing.T) {
-	for _, operator := range []string{"Blue Line", "Oban", "ferry"} {
-		invented := ferryForm(`"cabin":null`, `"cabin":true`, `"deck":null`, `"deck":"upper"`, `"operator":null`, `"operator":"`+operator+`"`)
-		got := calling(t, "ferry.book", invented).Ask(offering(crossing, ferry))
-		skilltest.Want(t, got, harness.Verified, `{"skill":"ferry.book","args":{"origin":"Oban","destination":"Tiree"}}`)
+	for invented, verdict := range map[string]harness.Verdict{
+		`"operator":"Blue Line"`: harness.Verified,
+		`"operator":"Oban"`:      harness.Verified,
+		`"operator":"ferry"`:     harness.Verified,
+		`"cabin":false`:          harness.Verified,
+		`"cabin":true`:           harness.Unverified, // some word may have meant it
+		`"deck":"upper"`:         harness.Unverified,
+	} {
+		key, _, _ := strings.Cut(invented, ":")
+		got := calling(t, "ferry.book", ferryForm(key+":null", invented)).Ask(offering(crossing, ferry))
+		skilltest.Want(t, got, verdict, `{"skill":"ferry.book","args":{"origin":"Oban","destination":"Tiree"}}`)
 	}
 }
 
@@ -104,7 +111,8 @@ func TestShapesOfArguments(t *testing.T) {
 		{`{"type":"array","items":{"type":"integer"}}`, "Log [100,200]", `[100,200]`, `[100,200]`, harness.Verified},
 		{`{"type":"array","items":{"type":"integer"}}`, "Log 100,200", `[100200]`, `[100200]`, harness.Unverified},
 		{`{"type":"array","items":{"type":"string"}}`, "Log Ada and Bo", `["Ada","Cy","Bo"]`, `["Ada","Bo"]`, harness.Verified},
-		{`{"type":"array","items":{"enum":["rain","snow","hail"]}}`, "Log snow and hail", `["snow","rain","snow","hail"]`, `["snow","hail"]`, harness.Verified},
+		{`{"type":"array","items":{"enum":["rain","snow","hail"]}}`, "Log snow and hail", `["snow","hail"]`, `["snow","hail"]`, harness.Verified},
+		{`{"type":"array","items":{"enum":["rain","snow","hail"]}}`, "Log snow and hail", `["snow","rain","snow","hail"]`, `["snow","hail"]`, harness.Unverified},
 		{`{"type":"array","items":{"enum":["rain","snow","hail"]}}`, "Log snow and hail", `["snow"]`, `["snow"]`, harness.Unverified},
 		{`{"$ref":"#/$defs/pet"}`, "Log Rex, age 3", `{"name":"Rex","age":3,"breed":"pug"}`, `{"name":"Rex","age":3}`, harness.Verified},
 		{`{"type":"array","items":{"$ref":"#/$defs/pet"}}`, "Log Rex", `[{"name":"Rex","age":null,"breed":null},{"name":"Tom","age":null,"breed":null}]`, `[{"name":"Rex"}]`, harness.Verified},

@@ -169,6 +169,7 @@ func (r *run) fill(ctx context.Context, f *form.Form, question workers.Form, tie
 	got := reading{tier: tier, by: filled.By}
 	if got.args, got.missing = f.Args(filled.Value); len(got.missing) == 0 {
 		got.Grounding = f.Ground(got.args)
+		got.Gaps = append(got.Gaps, f.Dropped(filled.Value, got.args)...)
 	}
 	r.trace(Event{Kind: EventReading, Skill: f.Skill.Name, Text: filled.By.Model + " read " + string(got.args)}, struct {
 		skills.Evidence

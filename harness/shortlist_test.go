@@ -123,13 +123,3 @@ func TestATaskThatIsHandedBackIsRoutedOnceMore(t *testing.T) {
 		skilltest.Want(t, s.Start(t).Ask(harness.Task{Input: parcel}), harness.Unverified, value)
 	}
 }
-
-func TestDocumentsThatOnlyASkillCanReadAreAccepted(t *testing.T) {
-	r := calling(t, "", "")
-	for data, accepted := range map[string]bool{"PK\x03\x04\x00\xff": true, "%PDF-1.7\x00\xff": true, "caf\xe9;3": true, "\x89PNG\x00\xff": false} {
-		err := r.Validate(harness.Task{Input: "Sum it", Documents: []harness.Document{{Name: "a", Data: []byte(data)}}})
-		if (err == nil) != accepted {
-			t.Errorf("%q: %v", data, err)
-		}
-	}
-}

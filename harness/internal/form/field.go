@@ -1,7 +1,9 @@
 package form
 
 import (
+	"cmp"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -159,4 +161,22 @@ func spokenLabel(label json.RawMessage) string {
 		return strings.ReplaceAll(text, "_", " ")
 	}
 	return string(label)
+}
+
+var defaultInWords = regexp.MustCompile(`(?i)\bdefaults?(?: value)?(?: is| to|:)? +['"]?([\w.-]*\w)(?:['".,;)]*(?:\s|$))`)
+
+// describedDefault is the default where a tool gives it in words alone, as in "Defaults to 10."
+func (x field) describedDefault() string {
+	if m := defaultInWords.FindStringSubmatch(x.Description); m != nil {
+		return m[1]
+	}
+	return ""
+}
+
+// isDefault goes by the schema, then by the description. A flag is off unless either says otherwise.
+func (x field) isDefault(value json.RawMessage) bool {
+	if x.fallback != nil && !isNull(x.fallback) {
+		return jsonobj.Equal(x.fallback, value)
+	}
+	return strings.EqualFold(cmp.Or(x.describedDefault(), "false"), strings.Trim(string(value), `"`))
 }

@@ -123,6 +123,8 @@ func (f *Form) asAsked(args json.RawMessage) json.RawMessage {
 func (f *Form) Args(answer json.RawMessage) (args json.RawMessage, missing []string) {
 	if f.call {
 		answer = f.stated(answer)
+	} else {
+		answer = f.withoutSurplus(answer)
 	}
 	given, isObject := jsonobj.Parse(answer)
 	if !isObject || len(f.fields) == 0 {

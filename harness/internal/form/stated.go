@@ -2,7 +2,6 @@ package form
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -48,16 +47,15 @@ func (s sieve) members(fields []field, object json.RawMessage) jsonobj.Object {
 	return kept
 }
 
-// describedDefault matches a number's default where a tool gives it in words alone.
-var describedDefault = regexp.MustCompile(`(?i)\bdefaults?(?: value)?(?: is| to|:)? (-?(?:0|[1-9]\d*)(?:\.\d+)?)(?:[.,;)]?(?:\s|$))`)
-
 // whenUnstated is what the schema itself gives a required field, or nil.
 func (x field) whenUnstated() json.RawMessage {
+	described := json.RawMessage(x.describedDefault())
+	_, isNumber := jsonobj.Number(described)
 	switch {
 	case x.fallback != nil && !isNull(x.fallback):
 		return x.fallback
-	case x.numeric() && describedDefault.MatchString(x.Description):
-		return json.RawMessage(describedDefault.FindStringSubmatch(x.Description)[1])
+	case x.numeric() && isNumber && json.Valid(described):
+		return described
 	case x.nullable:
 		return jsonobj.Null
 	case len(x.labels) == 1:
