@@ -4,7 +4,9 @@ import (
 	"testing"
 	"time"
 
+	"tandem/harness"
 	"tandem/internal/jsonobj"
+	"tandem/internal/skilltest"
 	"tandem/skills"
 	"tandem/skills/builtin"
 )
@@ -33,5 +35,16 @@ func TestEveryExampleIsRightAndGrounded(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestAChoiceBetweenRowsIsAQuestionOnTheTable(t *testing.T) {
+	rig := skilltest.Setup{Skills: builtin.All(), Planner: skilltest.Says("{}")}.Start(t)
+	got := rig.Ask(harness.Task{
+		Input:     "Who has the higher salary, Bob or Finn?",
+		Documents: []harness.Document{{Name: "staff.csv", Text: "Name,Salary\nBob,40\nFinn,55\n"}},
+	})
+	if got.Route.Skill != "table" || string(got.Value) != `"Finn"` {
+		t.Errorf("got %s by way of %q", got.Value, got.Route.Skill)
 	}
 }

@@ -7,7 +7,9 @@ package classify
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
+	"tandem/internal/document/grid"
 	"tandem/skills"
 	"tandem/skills/internal/material"
 )
@@ -47,6 +49,8 @@ func Skill() skills.Skill {
 		switch {
 		case len(j.set.Labels) == 0, j.parts.Demand == material.Other && !task.Chosen:
 			return bound, skills.Unsuited
+		case len(task.Schema) == 0 && !task.Chosen && slices.ContainsFunc(task.Documents, isTable):
+			return bound, skills.Unsuited // "Who earns more, Bob or Finn?" is a question on its rows
 		case len(task.Schema) > 0, len(task.Documents) > 0:
 			return bound, skills.Intended
 		}
@@ -54,6 +58,8 @@ func Skill() skills.Skill {
 	}
 	return s
 }
+
+func isTable(d skills.Document) bool { return grid.Is(d.Name, d.Data) }
 
 func example(task, labels, label string) skills.Example {
 	return skills.Example{Task: task, Args: json.RawMessage(`{"labels":` + labels + `,"label":` + label + `}`), Value: json.RawMessage(label)}
