@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -59,10 +60,16 @@ func (r *run) rank(ctx context.Context, eligible map[string]bool) (err error) {
 	return nil
 }
 
-// nothingIsLike reports whether no model need be asked to choose. An embedder goes by subject, and
-// a word problem may be about anything, so it does not turn away a task with numbers.
+// nothingIsLike reports whether no model need be asked to choose.
 func (r *run) nothingIsLike(among []skills.Skill) bool {
-	return r.shortlist.Unrelated() && !r.intended[among[0].Name] && len(numword.Find(r.task.Input)) == 0
+	switch {
+	case len(r.shortlist) == 0 || r.intended[among[0].Name]:
+		return false
+	case slices.Contains(slices.Collect(maps.Values(r.intended)), true): // a rival must have a claim to the task
+		return r.shortlist[0].Similarity != 0 && !r.shortlist.Favours(r.shortlist[0].Skill)
+	}
+	// An embedder goes by subject, and a word problem may be about anything.
+	return r.shortlist.Unrelated() && len(numword.Find(r.task.Input)) == 0
 }
 
 // contenders returns the few skills that a model chooses among, however many there are.

@@ -123,3 +123,13 @@ func TestATaskThatIsHandedBackIsRoutedOnceMore(t *testing.T) {
 		skilltest.Want(t, s.Start(t).Ask(harness.Task{Input: parcel}), harness.Unverified, value)
 	}
 }
+
+func TestAnIntendedSkillNeedsNoModelToBeatAnUnlikeRival(t *testing.T) {
+	meant := gauges()[0]
+	meant.For = func(skills.Task) (skills.Skill, skills.Suitability) { return meant, skills.Intended }
+	s := callers("shipping", "{}")
+	s.Skills, s.Embed = append(s.Skills, meant), embedApart("parcel")
+	if got := s.Start(t).Ask(harness.Task{Input: "Order 5512 is late."}); got.Route.Skill != meant.Name {
+		t.Errorf("route %+v", got.Route)
+	}
+}
