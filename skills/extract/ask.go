@@ -104,7 +104,7 @@ func (r *reading) askSlots(ctx context.Context, role skills.Role, slots []*slot)
 		for _, w := range r.windows {
 			members, answer, ok := r.fill(ctx, role, skills.Question{
 				Instructions: copyInstructions, Examples: copyExamples(), Text: r.prompt(w, lines),
-				Schema: jsonobj.Schema(form), MaxTokens: 40 + 30*len(group), Odds: true,
+				Schema: jsonobj.Schema(form), MaxTokens: 40 + 30*len(group), Odds: role == skills.Planner,
 			})
 			for _, s := range group {
 				if !ok {
