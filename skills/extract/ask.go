@@ -91,7 +91,15 @@ type vote struct {
 	places []span  // where that stands, without filler at its edges; none if the model made it up
 }
 
-var placeholder = mention.Set(`null none n/a na unknown unspecified -`)
+// placeholder reports whether a lower-case text is a way to say null.
+func placeholder(text string) bool {
+	return blank(text) || strings.HasPrefix(text, "not ") && withheld(text[len("not "):])
+}
+
+var (
+	blank    = mention.Set(`null none n/a na unknown unspecified -`)
+	withheld = mention.Set(`specified stated given mentioned provided available applicable found`)
+)
 
 // askSlots has a model copy the values of some fields from every window.
 func (r *reading) askSlots(ctx context.Context, role skills.Role, slots []*slot) {

@@ -147,6 +147,13 @@ func TestOnlyDoubtfulFieldsGoToThePlanner(t *testing.T) {
 	}
 }
 
+func TestLabelsMixWithCopiedValues(t *testing.T) {
+	said := knows(`{"order_number":"4471","label":"refund"}`)
+	r := skilltest.Setup{Skills: []skills.Skill{extract.Skill()}, Worker: said, Planner: said, Embed: skilltest.EmbedWords, Logprob: -0.001}.Start(t)
+	got := ask(r, "Please refund order 4471.", object(`category={"enum":["delivery","refund"]}`, "order_number"))
+	skilltest.Want(t, got, harness.Verified, `{"category":"refund","order_number":"4471"}`)
+}
+
 func TestALongDocumentIsShortlisted(t *testing.T) {
 	padding := strings.Repeat("The committee met and talked at length about the garden.\n\n", 400)
 	task := harness.Task{

@@ -109,7 +109,7 @@ func (r *reading) prepare(ctx context.Context) error {
 	}
 	r.crowded = wholes > crowd
 	for _, f := range copied {
-		r.slots = append(r.slots, &slot{Field: f, pointed: r.pointedAt(f), hinted: r.modifiers(f)})
+		r.slots = append(r.slots, &slot{Field: f, pointed: r.pointedAt(f), hinted: r.modifiers(f), inOrder: r.nextInOrder(f)})
 	}
 	for _, f := range lists {
 		r.lists = append(r.lists, &list{Field: f})

@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -21,11 +20,12 @@ const (
 	weightWhole    = 0.25
 	weightCut      = -0.5 // a part of a name, or two of them, that no model gave
 	weightNoticed  = 0.15 // a model gave the span for some field
+	weightInOrder  = 0.2  // the second number of the text, for the second number field
 	weightWorker   = 0.6
 	weightPlanner  = 0.5 // and up to weightSure more
 	weightSure     = 1.5
-	weightOwnWord  = -1.2 // "music" is no music service
-	weightUnseen   = -0.6 // a plain word that no model gave
+	weightOwnWord  = -2.0 // "music" is no music service
+	weightUnseen   = -0.8 // a plain word that no model gave
 	weightCrowded  = -1.0 // anything that no model gave, in a long text
 	weightAside    = -0.3 // in a quoted mail or a footer
 
@@ -40,6 +40,7 @@ type slot struct {
 	*plan.Field
 	pointed []span // by code's own reading
 	hinted  []span
+	inOrder span
 	votes   []vote
 	missed  []skills.Role // those that failed to read a window
 
@@ -91,6 +92,24 @@ func (r *reading) fit(f *plan.Field, m mention.Mention) float64 {
 		mention.Term:   {mention.Phrase: 0, mention.Term: 0.3, mention.Name: -0.5},
 		mention.Name:   {mention.Phrase: -0.1, mention.Term: -0.1, mention.Name: 0.4},
 	}[f.Kind][m.Kind]
+}
+
+// nextInOrder returns the mention that has the rank among its kind that a new slot would have among its own.
+func (r *reading) nextInOrder(f *plan.Field) span {
+	rank := 0
+	for _, s := range r.slots {
+		if s.Kind == f.Kind {
+			rank++
+		}
+	}
+	for _, m := range r.scanned.Mentions {
+		if m.Whole && m.Kind == f.Kind && (m.Kind == mention.Number || m.Kind == mention.Time) {
+			if rank--; rank < 0 {
+				return m.Span
+			}
+		}
+	}
+	return span{}
 }
 
 // candidates returns the spans worth weighing, those that models gave first.
@@ -173,6 +192,9 @@ func (r *reading) prior(s *slot, m mention.Mention) float64 {
 	if part := r.part(m.Span); part == material.Quoted || part == material.Footer {
 		score += weightAside
 	}
+	if m.Span == s.inOrder {
+		score += weightInOrder
+	}
 	from, to := r.scanned.Range(m.Span)
 	switch {
 	case slices.Contains(s.pointed, m.Span), slices.Contains(s.hinted, m.Span):
@@ -199,7 +221,7 @@ func (s *slot) support(at span) (sum float64) {
 			if place == at {
 				share = 1
 			} else if common > 0 {
-				share = max(share, 0.3+0.5*common/union)
+				share = max(share, 0.8*common/union)
 			}
 		}
 		sum += share * v.weight()
@@ -207,70 +229,16 @@ func (s *slot) support(at span) (sum float64) {
 	return sum
 }
 
-// nullScore takes a planner's null seriously. Workers say null too readily.
-func (s *slot) nullScore() float64 {
-	score := 0.0
+// denial is the weight of the planner's null, if it gave no value in any window. Workers say null too readily to count.
+func (s *slot) denial() (weight float64) {
 	for _, v := range s.votes {
-		if v.by.Role == skills.Planner {
-			if len(v.places) > 0 {
-				return weightNull
-			}
-			if v.said == "" {
-				score = v.weight() / 2
-			}
+		switch {
+		case v.by.Role != skills.Planner:
+		case len(v.places) > 0:
+			return 0
+		case v.said == "":
+			weight = v.weight()
 		}
 	}
-	return weightNull + score
-}
-
-// weigh gives each slot its best option, such that no two overlap.
-func (r *reading) weigh(ctx context.Context) error {
-	candidates := r.candidates()
-	if err := r.compare(ctx, candidates); err != nil {
-		return err
-	}
-	for _, s := range r.slots {
-		null := option{score: s.nullScore()}
-		if s.Required && !s.Nullable() {
-			null.score = weightNull
-		}
-		s.options, s.choice = []option{null}, null
-		for _, m := range candidates {
-			o := option{Mention: m, score: r.prior(s, m) + s.support(m.Span)}
-			if o.score <= null.score {
-				continue
-			}
-			if o.conversion = r.convert(s.Field, r.of(m.Span)); !o.null() {
-				s.options = append(s.options, o)
-			}
-		}
-		slices.SortStableFunc(s.options, func(a, b option) int { return cmp.Compare(b.score, a.score) })
-		s.options = append(s.options[:min(len(s.options)-1, mostOptions)], null)
-	}
-	for improved := true; improved; {
-		improved = false
-		for i, a := range r.slots {
-			for _, b := range r.slots[i:] {
-				improved = r.improve(a, b) || improved
-			}
-		}
-	}
-	return nil
-}
-
-// improve chooses anew for two slots together, and reports whether that raised their score.
-func (r *reading) improve(a, b *slot) (improved bool) {
-	free := func(o option) bool {
-		return !slices.ContainsFunc(r.slots, func(s *slot) bool { return s != a && s != b && s.choice.Overlaps(o.Span) })
-	}
-	const noise = 1e-9
-	for _, x := range a.options {
-		for _, y := range b.options {
-			compatible := a != b && !x.Overlaps(y.Span) || a == b && x.Span == y.Span
-			if compatible && x.score+y.score > a.choice.score+b.choice.score+noise && free(x) && free(y) {
-				a.choice, b.choice, improved = x, y, true
-			}
-		}
-	}
-	return improved
+	return weight
 }
