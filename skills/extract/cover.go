@@ -81,8 +81,7 @@ func (r *reading) leftOver() (left []mention.Mention) {
 	for _, m := range r.scanned.Mentions {
 		from, to := r.scanned.Range(m.Span)
 		unexplained := func(w mention.Word) bool {
-			names := func(s *slot) bool { return !w.Capital() && mention.Among(w.Lower, s.Words) }
-			return !w.Filler() && !slices.ContainsFunc(taken, w.Overlaps) && !slices.ContainsFunc(r.slots, names)
+			return !w.Filler() && !slices.ContainsFunc(taken, w.Overlaps) && (w.Capital() || !r.namesField(w.Lower))
 		}
 		if m.Whole && !values[strings.ToLower(r.of(m.Span))] && slices.ContainsFunc(r.scanned.Words[from:to], unexplained) {
 			left = append(left, m)

@@ -3,6 +3,7 @@ package extract
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"tandem/skills"
 	"tandem/skills/extract/internal/mention"
@@ -199,9 +200,9 @@ func (r *reading) prior(s *slot, m mention.Mention) float64 {
 	switch {
 	case slices.Contains(s.pointed, m.Span), slices.Contains(s.hinted, m.Span):
 		return score + weightPointed
-	case m.Kind != mention.Name && slices.ContainsFunc(r.scanned.Words[from:to], func(w mention.Word) bool { return !w.Capital() && s.Owns(w.Lower) }) && to-from <= 2:
+	case m.Kind != mention.Name && slices.ContainsFunc(r.scanned.Words[from:to], func(w mention.Word) bool { return !w.Capital() && (s.Owns(w.Lower) || r.namesField(w.Lower)) }) && to-from <= 2:
 		return score + weightOwnWord
-	case r.noticed(m.Span):
+	case r.noticed(m.Span), s.misspelt(r.of(m.Span)):
 		return score + weightNoticed
 	case r.crowded:
 		return score + weightCrowded
@@ -209,6 +210,17 @@ func (r *reading) prior(s *slot, m mention.Mention) float64 {
 		return score + weightUnseen
 	}
 	return score
+}
+
+func (r *reading) namesField(word string) bool {
+	return slices.ContainsFunc(r.slots, func(s *slot) bool { return mention.Among(word, s.Words) })
+}
+
+// misspelt reports whether a model gave another form of a word, as "windy" is of "windier".
+func (s *slot) misspelt(word string) bool {
+	return slices.ContainsFunc(s.votes, func(v vote) bool {
+		return len(v.places) == 0 && len(v.said) > 4 && !strings.Contains(word, " ") && strings.HasPrefix(word, v.said[:len(v.said)-1])
+	})
 }
 
 // support is the weight of the votes for a span. One for an overlapping span counts in part.

@@ -1,0 +1,59 @@
+package extract
+
+import (
+	"cmp"
+	"context"
+	"slices"
+)
+
+// weigh gives each slot its best option, such that no two overlap.
+func (r *reading) weigh(ctx context.Context) error {
+	candidates := r.candidates()
+	if err := r.compare(ctx, candidates); err != nil {
+		return err
+	}
+	for _, s := range r.slots {
+		null := option{score: weightNull + s.denial()/4}
+		if s.Required && !s.Nullable() {
+			null.score = weightNull
+		}
+		s.options, s.choice = []option{null}, null
+		for _, m := range candidates {
+			o := option{Mention: m, score: r.prior(s, m) + max(0, s.support(m.Span)-s.denial()/4)}
+			if o.score <= null.score {
+				continue
+			}
+			if o.conversion = r.convert(s.Field, r.of(m.Span)); !o.null() {
+				s.options = append(s.options, o)
+			}
+		}
+		slices.SortStableFunc(s.options, func(a, b option) int { return cmp.Compare(b.score, a.score) })
+		s.options = append(s.options[:min(len(s.options)-1, mostOptions)], null)
+	}
+	for improved := true; improved; {
+		improved = false
+		for i, a := range r.slots {
+			for _, b := range r.slots[i:] {
+				improved = r.improve(a, b) || improved
+			}
+		}
+	}
+	return nil
+}
+
+// improve chooses anew for two slots together, and reports whether that raised their score.
+func (r *reading) improve(a, b *slot) (improved bool) {
+	free := func(o option) bool {
+		return !slices.ContainsFunc(r.slots, func(s *slot) bool { return s != a && s != b && s.choice.Overlaps(o.Span) })
+	}
+	const noise = 1e-9
+	for _, x := range a.options {
+		for _, y := range b.options {
+			compatible := a != b && !x.Overlaps(y.Span) || a == b && x.Span == y.Span
+			if compatible && x.score+y.score > a.choice.score+b.choice.score+noise && free(x) && free(y) {
+				a.choice, b.choice, improved = x, y, true
+			}
+		}
+	}
+	return improved
+}
