@@ -9,7 +9,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
 
 	"tandem/internal/textfile"
 )
@@ -144,26 +143,11 @@ func (l *lines) decode(raw []byte) line {
 
 // fromWindows reads bytes that are not UTF-8 as Windows-1252, unless they look like something else.
 func (l *lines) fromWindows(raw []byte) (text, fault string) {
-	decoded, _ := charmap.Windows1252.NewDecoder().Bytes(raw)
-	text = string(decoded)
-	if strings.ContainsRune(text, utf8.RuneError) || hasHighRun(raw) {
+	text, ok := textfile.DecodeWindows(raw)
+	if !ok {
 		return text, "it is neither UTF-8 nor Windows-1252; save the file as UTF-8"
 	}
 	l.marked = true
 	l.notes.once("encoding", "line %d is not UTF-8; such lines are read as Windows-1252", l.number)
 	return text, ""
-}
-
-// hasHighRun reports five non-ASCII bytes in a row. Western words have no such run, and words in
-// a Cyrillic, Greek or East Asian code page have little else.
-func hasHighRun(raw []byte) bool {
-	run := 0
-	for _, b := range raw {
-		if b < utf8.RuneSelf {
-			run = 0
-		} else if run++; run == 5 {
-			return true
-		}
-	}
-	return false
 }

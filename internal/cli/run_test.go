@@ -146,7 +146,7 @@ func TestALogHasNoLineForEachModelCall(t *testing.T) {
 
 func TestABinaryFileArrivesByteForByte(t *testing.T) {
 	d := newDesk(t)
-	for name, content := range map[string]string{"a.xlsx": "PK\x03\x04\x14\x00\xff\r\n", "a.pdf": "%PDF-1.7\r%\xe2\xe3\xcf\xd3\r\n"} {
+	for name, content := range map[string]string{"a.xlsx": "PK\x03\x04\x14\x00\xff\r\nxl/workbook.xml", "a.pdf": "%PDF-1.7\r%\xe2\xe3\xcf\xd3\r\n"} {
 		id := d.tandem("run", "--json", "--file", d.file(name, content), "6 * 7").results()[0].TaskID
 		var shown struct{ Task harness.Task }
 		if err := json.Unmarshal([]byte(d.tandem("tasks", "show", "--json", id).want(0).stdout), &shown); err != nil {
