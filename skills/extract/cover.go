@@ -193,12 +193,18 @@ func (r *reading) twin(s *slot) string {
 		case m.Overlaps(c.Span) && c.Kind != mention.Number,
 			beside && first == to && s.Kind == mention.ID && m.Kind != mention.Term && m.Kind != mention.Time,
 			beside && s.Kind == mention.Number && m.Kind == mention.Number,
-			s.Kind == mention.ID && r.suits(s.Field, m) && !r.isAside(m.Span) && m.End-m.Start == c.End-c.Start,
-			s.Kind >= mention.Number && m.Kind == c.Kind && first > from && first-to <= 1 && r.scanned.Words[first].Sentence == r.scanned.Words[from].Sentence:
+			s.Kind == mention.ID && r.suits(s.Field, m) && m.Kind != mention.Name && !r.isAside(m.Span) && (m.End-m.Start == c.End-c.Start || m.Kind == c.Kind && r.unnamed(first)),
+			s.Kind >= mention.Number && m.Kind == c.Kind && r.suits(s.Field, m) && first > from && first-to <= 1 && r.scanned.Words[first].Sentence == r.scanned.Words[from].Sentence:
 			return r.couldBe(m)
 		}
 	}
 	return ""
+}
+
+// unnamed reports whether nothing before a word says what it is, as "invoice" would.
+func (r *reading) unnamed(word int) bool {
+	words := r.scanned.Words
+	return word == 0 || words[word-1].Sentence != words[word].Sentence || words[word-1].Filler()
 }
 
 // otherReading says how a value that only models vouch for could be wrong.

@@ -68,6 +68,7 @@ func TestRightReadingsAreVerified(t *testing.T) {
 		said, value string
 	}{
 		{"an id beside its name", "My order #A-7731 came with invoice 99812.", object("order_number"), `{"order_number":"order #A-7731"}`, `{"order_number":"A-7731"}`},
+		{"an id described as a number", "One lamp of order NW-604 is late.", object(`order_number={"description":"The number of the order"}`), `{"order_number":"NW-604"}`, `{"order_number":"NW-604"}`},
 		{"no id at all", "The kettle leaks.", object("order_number"), `{}`, `{"order_number":null}`},
 		{"a number in words", "We stay three nights.", object("nights" + number), `{"nights":"3"}`, `{"nights":3}`},
 		{"an amount", "The total is $1,204.50.", object("total" + number), `{"total":"1,204.50"}`, `{"total":1204.5}`},
@@ -107,6 +108,7 @@ func TestModelsThatErrAlikeAreNotBelieved(t *testing.T) {
 		{"the first line of an address", "Address: 4 Mill Lane\nLeeds", object("address"), `{"address":"4 Mill Lane"}`},
 		{"a null beside a word as a code", "I used promo code sunshine.", object("promo_code"), `{}`},
 		{"one of two ids", "Orders 4471 and 4472 are late.", object("order_number"), `{"order_number":"4471"}`},
+		{"an id from an old subject", "Subject: Re: order 4471\n\nHi,\n\nThat is settled. I now await 550012.", object("order_number"), `{"order_number":"4471"}`},
 		{"a withdrawn id", "It is order 4471. Sorry, I mean 4417.", object("order_number"), `{"order_number":"4471"}`},
 		{"an earlier id", "My previous order 4471 was fine, this one is late.", object("order_number"), `{"order_number":"4471"}`},
 		{"an id from a quoted mail", "Hi,\n\nA new matter.\n\nOn 3 May 2030, Shop wrote:\n> Order 4471 has shipped.", object("order_number"), `{"order_number":"4471"}`},

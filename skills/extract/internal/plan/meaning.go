@@ -34,6 +34,7 @@ var (
 	listMark = pattern(`,? (?:or|and) |, ?`)
 	caveat   = pattern(`(?i)[,;(] ?(?:without|not|if|null|or null|as written)\b.*`)
 	isoDate  = pattern(`(?i)yyyy-mm-dd|\biso\b`)
+	counting = pattern(`^(?:(?:\w+ )?number of|how many|num) `)
 	inUnit   = pattern(`\bin (\pL+)`)
 	rewords  = pattern(`(?i)\b(?:convert\w*|translat\w+|normali[sz]\w+|(?:upper|lower)[- ]?case|capital letters|format\w*|iso|yyyy|e\.164|digits only|only digits|` +
 		`round\w*|prefix|(?:two|three|\d)-letter|in english|spelled out|sum of|calculat\w+|comput\w+|infer\w*|estimat\w+)\b`)
@@ -104,11 +105,8 @@ func meaningOf(name, description string, owners []string) Meaning {
 
 // kindOf goes by the name's last noun, or else by the description's first.
 func kindOf(name, described []string) mention.Kind {
-	for _, words := range [][]string{name, described} {
-		if phrase := strings.Join(words[:min(len(words), 3)], " ") + " "; strings.Contains(phrase, "number of ") || strings.HasPrefix(phrase, "how many ") ||
-			len(words) > 1 && words[0] == "num" {
-			return mention.Number
-		}
+	if isCount(name) {
+		return mention.Number
 	}
 	for i, word := range slices.Backward(name) {
 		kind := KindOf(word)
@@ -128,7 +126,15 @@ func kindOf(name, described []string) mention.Kind {
 	return describedKind(described)
 }
 
+// isCount reports whether words open as "number of guests" does, and "number of the order" does not.
+func isCount(words []string) bool {
+	return counting().MatchString(strings.Join(words, " ")) && !slices.Contains(words[1:min(len(words), 4)], "the")
+}
+
 func describedKind(described []string) mention.Kind {
+	if isCount(described) {
+		return mention.Number
+	}
 	for _, word := range described[:min(len(described), 3)] {
 		if kind := KindOf(word); kind != mention.Phrase && word != "code" && (onlyKind(word) || kind != mention.Name) {
 			return kind
