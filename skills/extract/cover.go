@@ -186,6 +186,8 @@ func (r *reading) judgeValue(s *slot) (byCode bool, doubt string) {
 func (r *reading) twin(s *slot) string {
 	c := s.choice
 	from, to := r.scanned.Range(c.Span)
+	// A reply keeps its subject, whatever it is now about.
+	inherited := !slices.ContainsFunc(s.pointed, func(at span) bool { return r.part(at) == material.Own })
 	for _, m := range r.leftOver() {
 		first, last := r.scanned.Range(m.Span)
 		beside := first == to && r.scanned.Gap(to) == " " || last == from && r.scanned.Gap(from) == " "
@@ -193,7 +195,7 @@ func (r *reading) twin(s *slot) string {
 		case m.Overlaps(c.Span) && c.Kind != mention.Number,
 			beside && first == to && s.Kind == mention.ID && m.Kind != mention.Term && m.Kind != mention.Time,
 			beside && s.Kind == mention.Number && m.Kind == mention.Number,
-			s.Kind == mention.ID && r.suits(s.Field, m) && m.Kind != mention.Name && !r.isAside(m.Span) && (m.End-m.Start == c.End-c.Start || m.Kind == c.Kind && r.unnamed(first)),
+			s.Kind == mention.ID && r.suits(s.Field, m) && m.Kind != mention.Name && !r.isAside(m.Span) && (m.End-m.Start == c.End-c.Start || m.Kind == c.Kind && (inherited || r.unnamed(first))),
 			s.Kind >= mention.Number && m.Kind == c.Kind && r.suits(s.Field, m) && first > from && first-to <= 1 && r.scanned.Words[first].Sentence == r.scanned.Words[from].Sentence:
 			return r.couldBe(m)
 		}
