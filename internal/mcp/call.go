@@ -87,7 +87,7 @@ type result struct {
 	ResultType        string
 }
 
-// outcomeOf has no check to give: all that tandem has is the server's word.
+// outcomeOf always leaves a gap: all that tandem has is the server's word.
 func (c *client) outcomeOf(skill skills.Skill, raw json.RawMessage) (skills.Outcome, error) {
 	var r result
 	if err := json.Unmarshal(raw, &r); err != nil || r.ResultType != "" && r.ResultType != "complete" {
@@ -97,7 +97,9 @@ func (c *client) outcomeOf(skill skills.Skill, raw json.RawMessage) (skills.Outc
 		}
 		return skills.Outcome{}, skills.Errorf(harness.CodeExecutor, "the MCP server %s could not run %s: %s", c.name, skill.Name, why)
 	}
-	out := skills.Outcome{Evidence: skills.Evidence{Gaps: []string{"nothing checks what the MCP server " + c.name + " says"}}}
+	var out skills.Outcome
+	out.Checks = []skills.Check{{Name: "tool_status", Passed: !r.IsError, Detail: "the tool reported no error"}}
+	out.Gaps = []string{"nothing checks what the MCP server " + c.name + " says"}
 	var texts []string
 	for _, part := range r.Content {
 		if text := cmp.Or(part.Text, part.Resource.Text, part.URI); text != "" || part.Type == "text" {
