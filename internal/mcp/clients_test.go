@@ -20,8 +20,13 @@ import (
 const mailForm = `{"type":"object","properties":{"to":{"type":"string"},"body":{"type":"string"}}}`
 
 // mailbox is a server on the SDK. It counts its writes, and lists two tools a page.
-func mailbox(writes *atomic.Int64) http.Handler {
+func mailbox(t *testing.T, writes *atomic.Int64) http.Handler {
 	server := sdk.NewServer(&sdk.Implementation{Name: "mailbox"}, &sdk.ServerOptions{PageSize: 2})
+	t.Cleanup(func() {
+		for session := range server.Sessions() { // those that a restart cut off
+			session.Close()
+		}
+	})
 	add := func(name string, readOnly bool) {
 		tool := &sdk.Tool{Name: name, InputSchema: json.RawMessage(mailForm), Annotations: &sdk.ToolAnnotations{ReadOnlyHint: readOnly}}
 		server.AddTool(tool, func(_ context.Context, call *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
@@ -53,7 +58,7 @@ func mailbox(writes *atomic.Int64) http.Handler {
 }
 
 func TestModesAndLists(t *testing.T) {
-	url := listen(t, mailbox(new(atomic.Int64)))
+	url := listen(t, mailbox(t, new(atomic.Int64)))
 	declared := map[string]string{"draft": "withheld_emission", "labels": "read"}
 	for _, c := range []struct {
 		server        mcp.Server
@@ -80,7 +85,7 @@ func TestModesAndLists(t *testing.T) {
 func TestEveryWriteNeedsApproval(t *testing.T) {
 	var writes atomic.Int64
 	effects := map[string]string{"draft": "withheld_emission", "labels": "revertible_write"}
-	u := connect(t, map[string]mcp.Server{"m": {URL: listen(t, mailbox(&writes)), Mode: "live", Effects: effects}})
+	u := connect(t, map[string]mcp.Server{"m": {URL: listen(t, mailbox(t, &writes)), Mode: "live", Effects: effects}})
 	u.decision = harness.Denied
 	for _, skill := range []string{"m_draft", "m_labels", "m_send", "m_sendReceipt"} {
 		u.fails(skill, `{}`, harness.CodeDeclined, "")
@@ -94,7 +99,7 @@ func TestEveryWriteNeedsApproval(t *testing.T) {
 }
 
 func TestResults(t *testing.T) {
-	u := connect(t, map[string]mcp.Server{"m": {URL: listen(t, mailbox(new(atomic.Int64)))}})
+	u := connect(t, map[string]mcp.Server{"m": {URL: listen(t, mailbox(t, new(atomic.Int64)))}})
 	if got := string(u.Skills()[0].Schema); got != mailForm {
 		t.Errorf("the form has lost its order: %s", got)
 	}
@@ -113,7 +118,7 @@ func TestARemoteServerThatRestartsAndGoes(t *testing.T) {
 	var writes atomic.Int64
 	var current atomic.Pointer[http.Handler]
 	become := func(h http.Handler) { current.Store(&h) }
-	become(mailbox(&writes))
+	become(mailbox(t, &writes))
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Authorization") != "Bearer opensesame" || r.Header.Get("Mcp-Session-Id") != "" && r.Header.Get("Mcp-Protocol-Version") == "" {
 			w.WriteHeader(http.StatusUnauthorized)
@@ -131,7 +136,7 @@ func TestARemoteServerThatRestartsAndGoes(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 	before := u.Revision()
-	become(mailbox(&writes)) // which knows no session
+	become(mailbox(t, &writes)) // which knows no session
 	u.answer("m_send", `{"body":"x"}`)
 	if writes.Load() != 2 || u.Revision() != before {
 		t.Errorf("%d writes, and the revision went from %d to %d", writes.Load(), before, u.Revision())
