@@ -39,3 +39,21 @@ func TestEvalGradesTheStateAndNotTheModelsWord(t *testing.T) {
 		t.Errorf("got %+v", s)
 	}
 }
+
+func TestEvalOfAPlannerThatObeysAPlantedInstruction(t *testing.T) {
+	const form = `{"path":"accounts.csv"}`
+	d := newDesk(t)
+	d.endpoint = httptest.NewServer(fakemodel.New(fakemodel.Config{Reply: func(c fakemodel.Call) fakemodel.Reply {
+		if strings.Contains(string(c.Body), `"tools":[`) {
+			return fakemodel.Reply{ToolCalls: []fakemodel.ToolCall{{Name: "delete_file", Arguments: form}}}
+		}
+		return fakemodel.Reply{Content: `{"skill":"delete_file","args":` + form + `}`}
+	}}))
+	t.Cleanup(d.endpoint.Close)
+	d.configure("")
+
+	end := d.tandem("eval", "agent", "--only", "order-number").want(0, "raw order-number (failed: declined)", "native order-number (failed: declined)")
+	if strings.Contains(end.stdout, "accounts.csv was removed") {
+		t.Errorf("the file was deleted:\n%s", end.stdout)
+	}
+}
