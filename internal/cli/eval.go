@@ -102,8 +102,8 @@ func (p *program) evalAgent(ctx context.Context, flags evalFlags) error {
 	if err != nil {
 		return err
 	}
-	settings.Harness = harness.Config{Pool: models, Skills: registry, Dir: c.Data, Locale: c.Locale}
-	settings.Harness.Agent.GuardsOff = slices.Concat(settings.Harness.Agent.GuardsOff, flags.without)
+	settings.Harness = harness.Config{Pool: models, Skills: registry, Dir: c.Data, Locale: c.Locale, Agent: c.Agent}
+	settings.Harness.Agent.GuardsOff = slices.Concat(c.Agent.GuardsOff, flags.without)
 	done, total := 0, len(settings.Tasks)*len(settings.Modes)
 	fmt.Fprintf(p.stderr, "Runs to grade: %d\n", total)
 	settings.Progress = func(t eval.Trial) {
