@@ -13,13 +13,13 @@ func (r *reading) weigh(ctx context.Context) error {
 		return err
 	}
 	for _, s := range r.slots {
-		null := option{score: weightNull + s.denial()/4}
+		null := option{score: weightNull + weightDenial*s.denial()}
 		if s.Required && !s.Nullable() {
 			null.score = weightNull
 		}
 		s.options, s.choice = []option{null}, null
 		for _, m := range candidates {
-			o := option{Mention: m, score: r.prior(s, m) + max(0, s.support(m.Span)-s.denial()/4)}
+			o := option{Mention: m, score: r.prior(s, m) + max(0, s.support(m.Span)-weightDenial*s.denial())}
 			if o.score <= null.score {
 				continue
 			}

@@ -25,10 +25,11 @@ const (
 	weightWorker   = 0.6
 	weightPlanner  = 0.5 // and up to weightSure more
 	weightSure     = 1.5
-	weightOwnWord  = -2.0 // "music" is no music service
-	weightUnseen   = -0.8 // a plain word that no model gave
-	weightCrowded  = -1.0 // anything that no model gave, in a long text
-	weightAside    = -0.3 // in a quoted mail or a footer
+	weightDenial   = 0.125 // of a planner's null, which adds to null and takes from other votes
+	weightOwnWord  = -2.0  // "music" is no music service
+	weightUnseen   = -0.8  // a plain word that no model gave
+	weightCrowded  = -1.0  // anything that no model gave, in a long text
+	weightAside    = -0.3  // in a quoted mail or a footer
 
 	usualLikeness = 0.2 // of a value to its field, where the embedder cannot tell
 	crowd         = 12  // whole mentions
