@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"tandem/harness"
+	"tandem/internal/skilltest"
 	"tandem/skills"
 )
 
@@ -13,7 +14,7 @@ func turf() skills.Skill {
 	s := skills.Define("turf", "The price of laying a lawn.", func(context.Context, map[string]any) (int, error) { return 1, nil },
 		func(map[string]any, int) error { return nil })
 	s.Schema = json.RawMessage(`{"type":"object","properties":{"area":{"type":"number","description":"in square metres"},
-		"plots":{"type":"integer"},"grass":{"enum":["fescue","rye"]},"rush":{"type":"boolean","description":"whether speed matters"}},"required":["area"]}`)
+		"plots":{"type":"integer"},"grass":{"enum":["fescue","rye"]},"rush":{"type":"boolean","default":false,"description":"whether speed matters"}},"required":["area"]}`)
 	s.Examples = []skills.Example{
 		{Task: "Price a lawn of 9 m2", Args: json.RawMessage(`{"area":9}`)},
 		{Task: "Lay 30 square metres of rye overnight", Args: json.RawMessage(`{"area":30,"grass":"rye","rush":true}`)},
@@ -72,4 +73,10 @@ func TestOptionalValuesThatAUsersTaskHasNoRoomFor(t *testing.T) {
 			t.Errorf("%s: %s %+v", c.form, got.Verdict, got.Steps)
 		}
 	}
+}
+
+func TestADefaultSpelledOutIsNoDissent(t *testing.T) {
+	s := callers("turf", `{"area":20,"plots":null,"grass":null,"rush":false}`)
+	s.Skills, s.Worker = []skills.Skill{turf()}, skilltest.Says(`{"area":20,"plots":null,"grass":null,"rush":null}`)
+	skilltest.Want(t, s.Start(t).Ask(harness.Task{Input: "Price a lawn of 20 m2", Skill: "turf"}), harness.Verified, "1")
 }

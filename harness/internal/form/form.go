@@ -171,7 +171,21 @@ func (f *Form) Same(a, b json.RawMessage) bool {
 	if f.Skill.Reading.Same != nil {
 		return f.Skill.Reading.Same(a, b)
 	}
-	return jsonobj.Equal(a, b)
+	return jsonobj.Equal(f.withDefaults(a), f.withDefaults(b))
+}
+
+// withDefaults spells out the defaults, since to give one and to leave it out mean the same.
+func (f *Form) withDefaults(args json.RawMessage) json.RawMessage {
+	given, isObject := jsonobj.Parse(args)
+	if !isObject {
+		return args
+	}
+	for _, x := range f.fields {
+		if x.fallback != nil && given.Get(x.Name) == nil {
+			given = given.With(x.Name, x.fallback)
+		}
+	}
+	return given.JSON()
 }
 
 func isNull(value json.RawMessage) bool { return string(value) == "null" }
