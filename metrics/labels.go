@@ -8,6 +8,7 @@ import (
 const (
 	none  = "none"  // stands for an empty value, which Prometheus would read as no label
 	other = "other" // stands for every value past a label's bound
+	agent = "agent" // the route of a task that the agent loop took
 
 	maxLabelValues = 64
 	maxLabelBytes  = 64

@@ -18,7 +18,7 @@ func (m *Metrics) SetSkills(registry *skills.Registry, brokenFiles int) {
 }
 
 func (s *taskSeries) setSkills(registry *skills.Registry) {
-	names := map[string]bool{none: true}
+	names := map[string]bool{none: true, agent: true}
 	if registry != nil {
 		for _, skill := range registry.All() {
 			names[skill.Name] = true

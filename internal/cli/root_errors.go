@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"tandem/skills"
 )
@@ -38,17 +37,8 @@ func usageErrorf(format string, args ...any) error {
 	return &exitError{status: exitUsage, code: "usage", err: fmt.Errorf(format, args...)}
 }
 
-const notYet = "is not supported yet by this version of tandem"
-
-// Reserved names are refused as missing, so that nobody hunts for a typo.
-var reservedUsage = map[string]string{ // by the first line of cobra's error
-}
-
 // parseError words cobra's refusal of a command line.
 func parseError(err error, command string) error {
-	if first, _, _ := strings.Cut(err.Error(), "\n"); reservedUsage[first] != "" {
-		err = fmt.Errorf("`%s` %s", reservedUsage[first], notYet)
-	}
 	return usageErrorf("%w\nSee `%s --help`.", err, command)
 }
 
