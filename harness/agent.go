@@ -21,7 +21,10 @@ import (
 const agentRoute = "agent"
 
 // Code reads no more of a task than this for the loop. Data belongs in documents and files.
-const maxLoopInput = 16 << 10
+const maxLoopInput = 8 << 10
+
+// A longer task than this is mostly material, in which an order is not the user's own.
+const maxPlainSteps = 1 << 10
 
 // needsLoop reports whether the task's mode or world sends it to the agent loop.
 func (t Task) needsLoop() bool {
@@ -32,7 +35,7 @@ func (t Task) needsLoop() bool {
 func (r *run) takesSteps() bool {
 	t := r.task
 	writes := func(s skills.Skill) bool { return s.Effect != skills.Read }
-	return t.Mode == Auto && t.Skill == "" && !t.hasSchema() && len(t.Documents) == 0 && len(t.Input) <= maxLoopInput &&
+	return t.Mode == Auto && t.Skill == "" && !t.hasSchema() && len(t.Documents) == 0 && len(t.Input) <= maxPlainSteps &&
 		slices.ContainsFunc(r.registry.All(), writes) && r.readTask(loopStart{Now: t.Now}).TakesSteps()
 }
 
@@ -44,7 +47,7 @@ type loopStart struct {
 }
 
 // runLoop starts the agent loop, or carries it on from the run's steps and the loop's own notes.
-// It returns loop.ErrNotForLoop, having done nothing, for a task that is better routed.
+// It returns loop.ErrNotForLoop, having changed nothing, for a task that is better routed.
 func (r *run) runLoop(ctx context.Context, notes json.RawMessage) error {
 	if len(r.task.Input) > maxLoopInput {
 		return skills.Errorf(CodeTooLong, "input: it has %d bytes and the limit for a task of several steps is %d; put the data in a file", len(r.task.Input), maxLoopInput)
@@ -182,6 +185,7 @@ func (r *run) loopOrRoute(ctx context.Context) (taken bool, err error) {
 		return false, r.meetModels(ctx)
 	}
 	if err = r.runLoop(ctx, nil); errors.Is(err, loop.ErrNotForLoop) {
+		r.steps, r.result.Steps, r.loopCalls = nil, nil, 0 // it only looked, and found nothing
 		return false, nil
 	}
 	return true, err

@@ -103,7 +103,7 @@ func (d Draft) guessesOn(counts func(Field) bool) (all []string) {
 func (d Draft) Doubts() []string {
 	doubts := d.guessesOn(func(f Field) bool { return f.Aims() && f.Kind != NewFile })
 	for _, w := range d.left {
-		if negations.has(w.lower) || lexicon("only but instead").has(w.lower) || d.Tool.act == Remove {
+		if negations.has(w.lower) || lexicon("only but instead every daily weekly").has(w.lower) || d.Tool.act == Remove {
 			return append(doubts, fmt.Sprintf("code did not account for %q", w.text))
 		}
 	}

@@ -76,6 +76,7 @@ func (c *Clause) draft(t *Tool, seen []Seen) *drafter {
 	d.fill(Person, d.people)
 	d.fill(Place, d.place)
 	d.fill(File, d.file)
+	d.keepFolder()
 	d.fill(ID, d.id)
 	d.fillWhen()
 	d.fill(Text, d.text)

@@ -93,6 +93,19 @@ func (d *drafter) destination(s *Slot) []Value {
 	return d.lacks(s)
 }
 
+// keepFolder lets a renamed file stay where it is.
+func (d *drafter) keepFolder() {
+	from, _ := d.tool.first(File)
+	to, ok := d.tool.first(NewFile)
+	if !ok || d.verb.lower != "rename" || from.Name == "" || len(d.slots[from.Name].Options) != 1 || len(d.slots[to.Name].Options) != 1 {
+		return
+	}
+	dir, name := path.Dir(Strings(d.slots[from.Name].Options[0].JSON)[0]), Strings(d.slots[to.Name].Options[0].JSON)[0]
+	if dir != "." && !strings.Contains(name, "/") {
+		d.slots[to.Name].Options = valueOf(path.Join(dir, name), name+" was kept in "+dir)
+	}
+}
+
 // folderIn finds "the old folder", "the folder old" or "old/" in a stretch, and where it stands.
 func (c *Clause) folderIn(within span) (name string, at span) {
 	for _, m := range c.find(fileMark) {
@@ -168,7 +181,7 @@ func (d *drafter) file(s *Slot) (options []Value) {
 		marks = marks[len(marks)-1:]
 	}
 	for _, m := range marks {
-		if d.tool.Writes() && d.tool.act != Extend && lexicon("from in of but except keep not").has(d.before(m.span).lower) {
+		if d.tool.Writes() && d.tool.act != Extend && lexicon("from in of but except keep not").has(d.before(m.span).lower) && !d.has("rid") {
 			s.lack = fmt.Sprintf("%s acts on whole files, and %q may not mean that; name just the files", d.tool.Name, d.Text)
 			return nil
 		}

@@ -68,9 +68,13 @@ var (
 	address    = regexp.MustCompile(`[\w.+-]+@[\w-]+(?:\.[\w-]+)+`)
 	fileName   = regexp.MustCompile(`(?:[\p{L}\p{N}_.~*-]*/)*[\p{L}\p{N}_.*-]*\.[A-Za-z][A-Za-z0-9]{1,4}\b|[\p{L}.~/][\p{L}\p{N}_.-]*/[\p{L}\p{N}_./-]*[\p{L}\p{N}/]|\p{L}[\p{L}\p{N}_-]*/`)
 	clockRange = regexp.MustCompile(`(?i)(?:^|\s)(from\s+|between\s+)?` + clockPart + `\s*(?:-|–|to|until|till|and)\s*` + clockPart)
+	partOfDay  = regexp.MustCompile(`(?i)\s*(?:morning|afternoon|evening|(?:to)?night)`)
 	bareHour   = regexp.MustCompile(`(?i)\b(?:at|after|before|until)\s+(\d{1,2})(?:$|[\s,;!?]|\.(?:\s|$))`)
 	oddLength  = regexp.MustCompile(`(?i)\b(?:(\d{1,3})-(min(?:ute)?|hour)|(half[- ](?:an[- ])?hour)|(?:an?|one|first|earliest|next)[- ](?:free|open|spare|available|clear)\s+(hour)|(one-hour|hour-long))\b`)
 )
+
+// possessive lets "Friday's" be read as a date, and moves nothing.
+var possessive = strings.NewReplacer("day's", "day  ", "day’s", "day    ", "row's", "row  ", "row’s", "row    ")
 
 // findMarks reads the values in a text. Each is blanked once read, so that no later pattern sees it.
 func findMarks(text string, ctx when.Context) (marks []mark) {
@@ -99,7 +103,7 @@ func findMarks(text string, ctx when.Context) (marks []mark) {
 	}
 	take(clockRanges(string(rest))...)
 	take(oddLengths(string(rest))...)
-	for _, p := range when.Find(string(rest), ctx) {
+	for _, p := range when.Find(possessive.Replace(string(rest)), ctx) {
 		take(phraseMarks(p)...)
 	}
 	for _, at := range bareHour.FindAllSubmatchIndex(rest, -1) {
@@ -112,10 +116,15 @@ func findMarks(text string, ctx when.Context) (marks []mark) {
 }
 
 func phraseMarks(p when.Phrase) []mark {
-	if p.Err != nil {
+	if p.Err != nil || strings.EqualFold(p.Text, "now") {
 		return nil // its words stay unaccounted for
 	}
 	at, guess := span{p.Start, p.End}, strings.Join(p.Assumptions, "; ")
+	if part := partOfDay.FindStringIndex(p.Text); part != nil && p.Kind == when.Date {
+		if guess = cmp.Or(guess, fmt.Sprintf("%q names no exact time", p.Text)); part[1] == len(p.Text) && part[0] > 0 {
+			at.end = p.Start + part[0] // a date does not account for it
+		}
+	}
 	if p.Zoned {
 		guess = fmt.Sprintf("the time zone in %q was not converted", p.Text)
 	}

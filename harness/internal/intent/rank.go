@@ -27,7 +27,11 @@ func (c *Clause) Calls(t *Tool) bool {
 		return own && named
 	case Create:
 		adds := t.act != Remove && t.act != Change && t.act != Launch
-		return own && (named || adds && c.suits(t)) || (named || c.suits(t) && t.act == Create) && adds && (t.act != Send || slices.Contains(c.acts, Send))
+		if own {
+			return named || adds && (c.suits(t) || lexicon("book schedule").has(c.verb.lower))
+		}
+		implied := t.act == Create && c.suits(t) && c.verb.lower != "add"
+		return (named || implied) && adds && (t.act != Send || slices.Contains(c.acts, Send))
 	case Unknown:
 		return own && (named || t.act != Remove && t.act != Change)
 	}
@@ -36,7 +40,8 @@ func (c *Clause) Calls(t *Tool) bool {
 
 // suits reports whether the clause holds values of the sort that the tool is about.
 func (c *Clause) suits(t *Tool) bool {
-	return t.needs(Date, Clock) && len(c.find(dateMark))+len(c.find(clockMark)) > 0 && len(c.find(fileMark)) == 0 ||
+	dated := len(c.find(dateMark))+len(c.find(clockMark)) > 0 || c.has("it there then") && c.earlier != nil && len(c.earlier.find(dateMark)) > 0
+	return t.needs(Date, Clock) && dated && len(c.find(fileMark)) == 0 ||
 		t.needs(File, NewFile) && !t.needs(Rows) && len(c.find(fileMark)) > 0 ||
 		t.act == Send && len(c.find(addressMark))+len(c.namesAfter("to")) > 0
 }
@@ -68,8 +73,16 @@ func (c *Clause) names(t *Tool) (score float64) {
 
 // things returns the stems of the clause's plain words, and what the endings of its files stand for.
 func (c *Clause) things() (all []string) {
+	var scene []string
+	content := false // "tell Ann the date from Bo's email" does not ask for an email
 	for _, w := range c.plain() {
-		if w.start >= c.verb.start && !idle(w.lower) {
+		content = content || c.Act() == Send && w.start > c.verb.start && lexicon("from about of what when").has(w.lower) && !replies.has(c.verb.lower)
+		switch {
+		case content && !lexicon("by via").has(c.before(w.span).lower):
+		case idle(w.lower), w.span == c.verb.span && w.lower == "schedule":
+		case w.start < c.verb.start:
+			scene = append(scene, w.stem)
+		default:
 			all = append(all, w.stem)
 		}
 	}
@@ -78,7 +91,7 @@ func (c *Clause) things() (all []string) {
 			all = append(all, kind)
 		}
 	}
-	return all
+	return append(all, scene...)
 }
 
 func (c *Clause) score(t *Tool) float64 {
@@ -91,6 +104,7 @@ func (c *Clause) score(t *Tool) float64 {
 	for _, s := range c.things() {
 		add(0.5, t.vocabulary[s] && !t.nouns[s] && s != c.verb.stem)
 	}
+	add(-2, t.Writes() && c.names(t) == 0 && slices.ContainsFunc(c.task.Tools, func(o *Tool) bool { return c.Calls(o) && c.names(o) > 0 }))
 	dated, filed := len(c.find(dateMark))+len(c.find(clockMark)) > 0, len(c.find(fileMark)) > 0
 	add(2, t.Writes() && t.verbs[c.verb.lower])
 	add(1, t.Writes() && t.act == c.Act())
@@ -101,6 +115,9 @@ func (c *Clause) score(t *Tool) float64 {
 	add(-2, !t.Writes() && !filed && t.needs(File))
 	add(-1, !t.Writes() && t.needs(ID, Query) && t.nameVerb != c.verb.lower)
 	add(2, t.Writes() && len(c.find(addressMark)) > 0 && t.nouns["email"])
+	if to, ok := t.first(Person); ok && t.act == Send { // a name alone reaches a person more surely than an address that must be found
+		add(Margin, !to.address && len(c.find(addressMark)) == 0 && !c.has(replies+" forward write"))
+	}
 	return score
 }
 

@@ -1,7 +1,6 @@
 package intent
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -25,7 +24,7 @@ func (d *drafter) fillWhen() {
 	switch {
 	case !d.tool.Writes():
 		d.fillBounds(clocks)
-	case d.tool.needs(Clock) && len(clocks) == 0 && d.fillFromText(&days, &clocks):
+	case d.tool.needs(Clock) && (len(clocks) == 0 || len(days) == 0) && d.fillFromRead(&days, &clocks, lengths):
 	case d.tool.needs(Clock) && (len(clocks) == 0 || d.has("after before between")) && d.fillFromOffer():
 		return
 	}
@@ -95,6 +94,9 @@ func (c *Clause) pivot() int {
 func (d *drafter) date(s *Slot, days *[]mark, timed bool) []Value {
 	if len(*days) > 0 {
 		var options []Value
+		if !d.tool.Writes() && d.has("and") {
+			d.each = s
+		}
 		for _, m := range *days {
 			options = append(options, valueOf(m.value, m.guess)...)
 			if d.useMark(m, ""); d.count(Date) > 1 {
@@ -166,7 +168,7 @@ func (d *drafter) fillClocks(clocks, lengths []mark) {
 	start := ""
 	d.fill(Clock, func(s *Slot) []Value {
 		switch {
-		case len(clocks) > 0:
+		case len(clocks) > 0 && (s.Field.closes || !d.has("extend shorten end")):
 			m := clocks[0]
 			if d.useMark(m, "from"); s.Field.closes && lexicon("until till").has(d.before(m.span).lower) {
 				d.useMark(m, "until till")
@@ -197,109 +199,42 @@ func (d *drafter) dashBefore(m mark) bool {
 	return slices.ContainsFunc(d.marks, func(o mark) bool { return o.kind == clockMark && o.end < m.start && m.start-o.end <= len(" – ") })
 }
 
-// fillBounds gives a read its earliest and latest time, from the clause or else from a memory.
-func (d *drafter) fillBounds(clocks []mark) {
-	var from, until, guess string
-	for i, c := range slices.Concat([]*Clause{d.Clause}, d.preferences()) {
-		if from+until != "" || !d.tool.takes(Clock) {
-			break
+// fillFromRead takes the day and the times that the clause lacks from a mail or a file that it
+// points to, or for a reminder, from the thing that it is to come before.
+func (d *drafter) fillFromRead(days, clocks *[]mark, lengths []mark) bool {
+	ahead := d.tool.act == Remind && d.has("before ahead")
+	if made := d.lastChange().rows(); ahead && len(made) == 1 && made[0].get("date") != "" {
+		d.drawn = &source{task: d.task, rows: made, named: true, origin: made[0]}
+	}
+	from := d.source(ahead || len(*days) == 0 && d.has("date day"))
+	var foundDays, foundClocks []mark
+	if text := from.prose(); text != nil {
+		foundDays, foundClocks = text.find(dateMark), text.find(clockMark)
+		if len(foundClocks) > 0 {
+			d.fill(Place, func(s *Slot) []Value { return (&drafter{Clause: text, tool: d.tool}).place(s) })
 		}
-		if i > 0 {
-			clocks, guess = c.find(clockMark), fmt.Sprintf("the time of day follows the memory %q", c.Text)
+	} else if day, err := time.Parse(time.DateOnly, from.origin.get("date")); err == nil && d.tool.act == Remind {
+		minutes := 0
+		if ahead && d.has("day") {
+			day = day.AddDate(0, 0, -1)
+		} else if ahead && len(lengths) > 0 {
+			minutes, _ = d.length(lengths)
 		}
-		flipped := i > 0 && c.has(negations+" hate dislike")
-		for _, m := range clocks {
-			if lexicon("before by until till and to").has(c.before(m.span).lower) != flipped || from != "" {
-				until = m.value
-			} else {
-				from = m.value
-			}
-			d.useMark(m, "after before between from until")
-			guess = cmp.Or(guess, m.guess)
-		}
-		morning, afternoon := c.has("morning mornings"), c.has("afternoon afternoons")
-		if len(clocks) == 0 && morning != afternoon {
-			if guess = cmp.Or(guess, "the afternoon was taken to begin at noon"); morning != flipped {
-				until = midday
-			} else {
-				from = midday
-			}
-			d.useWords("morning afternoon")
+		foundDays = []mark{{kind: dateMark, value: day.Format(time.DateOnly)}}
+		if at, ok := later(from.origin.get("start_time"), -minutes); ok {
+			foundClocks = []mark{{kind: clockMark, value: at}}
 		}
 	}
-	d.fill(Clock, func(s *Slot) []Value {
-		if value := map[bool]string{false: from, true: until}[s.Field.closes]; value != "" {
-			return valueOf(value, guess)
-		}
-		return d.lacks(s)
-	})
-}
-
-// offers reports whether the tool finds times that are free.
-func (t *Tool) offers() bool {
-	return !t.Writes() && t.takes(Date) && (t.nouns["free"] || t.nouns["slot"])
-}
-
-// fillFromOffer takes the date and the times from a search for free time, which this clause or an
-// earlier one describes.
-func (d *drafter) fillFromOffer() bool {
-	at := slices.IndexFunc(d.task.Tools, (*Tool).offers)
-	if at < 0 || d.count(Clock) < 2 {
+	if len(*clocks)+len(foundClocks) == 0 || len(foundDays)+len(foundClocks) == 0 {
 		return false
 	}
-	finder, by := d.task.Tools[at], d.Clause
-	for by != nil && by.names(finder) == 0 {
-		by = by.earlier
+	d.assume("the day or the time was taken from what was read")
+	if len(*clocks) == 0 {
+		*clocks = foundClocks
 	}
-	if by == nil {
-		if by = d.Clause; len(by.find(dateMark)) == 0 && by.earlier == nil {
-			return false
-		}
-		d.assume("no time is named, so the first free one was taken")
+	if len(*days) == 0 {
+		*days = foundDays
 	}
-	search := by.draft(finder, d.seen)
-	asked := search.whole()
-	if len(asked.Open()) > 0 {
-		return false
-	}
-	d.guesses = append(d.guesses, asked.Guesses()...)
-	if len(d.task.Memories) > 0 && slices.ContainsFunc(d.preferences(), func(c *Clause) bool { return c.names(d.tool) > 0 || len(c.marks) > 0 }) {
-		d.assume("a saved memory may bear on the choice of time")
-	}
-	if by == d.Clause {
-		d.use(search.used...)
-		d.useNouns(finder)
-	}
-	args, _ := jsonobj.Parse(asked.Args())
-	found := d.read(finder, args)
-	rows := found.rows()
-	if by.has(newest) {
-		slices.Reverse(rows)
-	}
-	d.useWords("it")
-	for _, f := range d.tool.Fields {
-		switch s := d.slots[f.Name]; {
-		case f.Kind != Date && f.Kind != Clock:
-		case len(rows) > 0 && rows[0].get(f.Name) != "":
-			s.Options = valueOf(rows[0].get(f.Name), "")
-		case len(rows) == 0 && found != nil:
-			s.lack = cmp.Or(found.Answer, finder.Name+" found no free time") + " Name another day or length"
-		}
-	}
-	return true
-}
-
-// fillFromText takes the day and the times from a mail or a file that the clause points to.
-func (d *drafter) fillFromText(days, clocks *[]mark) bool {
-	text := d.source(false).prose()
-	if text == nil || len(text.find(clockMark)) == 0 {
-		return false
-	}
-	d.assume("the time was taken from what was read")
-	if *clocks = text.find(clockMark); len(*days) == 0 {
-		*days = text.find(dateMark)
-	}
-	d.fill(Place, func(s *Slot) []Value { return (&drafter{Clause: text, tool: d.tool}).place(s) })
 	return true
 }
 

@@ -49,9 +49,19 @@ func (d *drafter) source(survey bool) *source {
 		}
 	}
 	if survey && !d.drawn.named {
-		d.survey()
+		d.drawBySurvey(d.Clause)
 	}
 	return d.drawn
+}
+
+// lastChange returns the step by which the clause before this one changed something, or nil.
+func (d *drafter) lastChange() *Seen {
+	for i, s := range slices.Backward(d.seen) {
+		if s.Changed && d.earlier != nil && s.Clause == slices.Index(d.task.Clauses, d.earlier) {
+			return &d.seen[i]
+		}
+	}
+	return nil
 }
 
 func (d *drafter) drawOn(c *Clause) {
@@ -65,7 +75,15 @@ func (d *drafter) drawOn(c *Clause) {
 	}
 	lister := d.listerNamedBy(c)
 	if lister != nil {
-		d.take(lister, d.search(lister, c, c.span))
+		m := d.search(lister, c, c.span)
+		if !m.narrowed && c == d.Clause && c.has(replies+" forward") {
+			m = d.searchEarlier(lister)
+		}
+		d.take(lister, m)
+		return
+	}
+	if c != d.Clause && c.Vague() {
+		d.drawBySurvey(c)
 		return
 	}
 	for _, s := range slices.Backward(d.seen) { // a read that is no listing, such as a sum or free times
@@ -82,16 +100,18 @@ func (d *drafter) listerNamedBy(c *Clause) *Tool {
 	if c == d.Clause && c.has(replies+" forward") {
 		return d.task.lister(d.tool)
 	}
-	if ranked := c.Rank(); c != d.Clause && len(ranked) > 0 {
-		if ranked[0].Tool.offers() {
+	if ranked := c.Rank(); c != d.Clause {
+		if c.Vague() || len(ranked) == 0 || ranked[0].Tool.offers() {
 			return nil
 		}
 		return d.task.lister(ranked[0].Tool)
 	}
+	pointed := false
 	for _, w := range c.plain() {
-		own := d.tool.nouns[w.stem] && (d.tool.act != Send || !lexicon("from of in").has(c.before(w.span).lower))
+		pointed = pointed || d.tool.act == Send && lexicon("from of in").has(w.lower)
+		own := d.tool.nouns[w.stem] && !pointed && w.lower != "files"
 		for _, t := range d.task.Tools {
-			if !own && t.nouns[w.stem] && t.lists() && !t.needs(Query) && (w.stem != "file" || !d.tool.takes(NewFile)) {
+			if !own && t.nouns[w.stem] && t.lists() && !t.needs(Query) && (w.lower != "file" || !d.tool.takes(NewFile)) {
 				return t
 			}
 		}
@@ -99,23 +119,41 @@ func (d *drafter) listerNamedBy(c *Clause) *Tool {
 	return nil
 }
 
-func (d *drafter) survey() {
-	var best match
-	var from *Tool
+// Vague reports whether a clause that only looks names neither a file nor what any skill is about.
+func (c *Clause) Vague() bool {
+	return !c.Commands() && !c.Forbids && len(c.find(fileMark)) == 0 && c.Sure() == nil &&
+		!slices.ContainsFunc(c.task.Tools, func(t *Tool) bool { return !t.Writes() && t.Local && c.names(t) > 0 })
+}
+
+// Survey finds the listing that holds what a vague clause is about, which is nil if none does.
+// Until it knows, it returns a read to make first.
+func (c *Clause) Survey(seen []Seen) (lister *Tool, first *Seen) {
+	d := &drafter{Clause: c, tool: &Tool{}, seen: seen}
+	lister, _ = d.survey(c)
+	return lister, d.want
+}
+
+func (d *drafter) drawBySurvey(c *Clause) {
+	if lister, m := d.survey(c); lister != nil {
+		d.take(lister, m)
+	}
+}
+
+func (d *drafter) survey(c *Clause) (from *Tool, best match) {
 	tried := 0
 	for _, t := range d.task.Tools {
 		if t.Local && t.lists() && !t.needs(Query) && tried < maxSurveyed {
 			tried++
 			used := slices.Clone(d.used)
-			if m := d.search(t, d.Clause, d.span); len(m.rows) > 0 && m.narrowed && (from == nil || len(m.found) > len(best.found)) {
+			if m := d.search(t, c, c.span); len(m.rows) > 0 && m.narrowed && (from == nil || len(m.found) > len(best.found)) {
 				best, from = m, t
 			}
-			d.used = used
+			if d.used = used; from != nil && len(best.found) > 0 && len(best.missed) == 0 {
+				break
+			}
 		}
 	}
-	if from != nil {
-		d.take(from, best)
-	}
+	return from, best
 }
 
 // take keeps what a listing matched. One thing is opened, and so is a file that it names, if the

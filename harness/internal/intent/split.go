@@ -25,13 +25,16 @@ func (s *splitter) split() {
 		if next < 0 || joint <= andJoint && next == len(s.words)-1 {
 			continue
 		}
-		if verb < 0 { // what came before only set the scene
+		if verb < 0 || joint == sentenceJoint && lexicon("need want").has(s.words[verb].lower) && s.refersBack(next) { // what came before only set the scene
 			verb = next
 			continue
 		}
 		c := s.clause(first, i, verb)
 		passingOn := c.saidBy != "" && c.saidBy != `"`
 		if passingOn && !s.endsSaying(c, joint, next) || joint == commaJoint && askers.has(s.words[next].lower) {
+			continue
+		}
+		if s.refines(c, next) {
 			continue
 		}
 		s.add(c, unsure)
@@ -42,6 +45,35 @@ func (s *splitter) split() {
 	}
 	if len(s.words) > 0 {
 		s.add(s.clause(first, len(s.words), verb), unsure)
+	}
+}
+
+// refersBack reports whether the words from i on speak of "it".
+func (s *splitter) refersBack(i int) bool {
+	return slices.ContainsFunc(s.words[i:], func(w word) bool { return lexicon("it one").has(w.lower) })
+}
+
+// refines reports whether the order at a verb only says more about the change before it, as
+// "add a total", "save it as plan.xlsx" and "keep the rest" do.
+func (s *splitter) refines(c *Clause, verb int) bool {
+	ranked := c.Rank()
+	if len(ranked) == 0 || !ranked[0].Tool.Writes() || c.saidBy != "" && !ranked[0].Tool.takes(Rows) {
+		return false
+	}
+	end := verb + 1
+	for end < len(s.words) && (s.jointAt(end) == noJoint || s.verbFrom(end) < 0) {
+		end++
+	}
+	next, tool := s.clause(verb, end, verb), ranked[0].Tool
+	switch w := next.verb.lower; {
+	case w == "keep":
+		return !next.has("mind note")
+	case w == "invite":
+		return tool.act == Create && tool.takes(Person)
+	case lexicon("save put make").has(w) && next.has("it them") && tool.takes(NewFile) && tool.act == Create:
+		return len(c.Files()) == 0 || len(next.Files()) == 0 || c.before(c.find(fileMark)[0].span).lower == "from"
+	default:
+		return lexicon("add put make").has(w) && tool.act == Create && !slices.ContainsFunc(s.task.Tools, next.Calls)
 	}
 }
 
@@ -105,13 +137,18 @@ func (s *splitter) verbFrom(i int) int {
 		case lexicon("need want like").has(w.lower) && (following == "to" || following == "you"):
 		case askers.has(w.lower) && i > 0 && lexicon("i we you").has(s.words[i-1].lower):
 			return -1
-		case s.isVerb(w) || askers.has(w.lower) || lexicon("don't dont never").has(w.lower):
+		case s.isVerb(w) || i+1 < len(s.words) && phrasal(w, s.words[i+1]) || askers.has(w.lower) || lexicon("don't dont never").has(w.lower):
 			return i
 		case !courtesies.has(w.lower):
 			return -1
 		}
 	}
 	return -1
+}
+
+// phrasal reports whether two words make a verb of removal.
+func phrasal(a, b word) bool {
+	return a.lower == "get" && b.lower == "rid" || a.lower == "call" && b.lower == "off"
 }
 
 func (s *splitter) isVerb(w word) bool {
@@ -123,7 +160,9 @@ func (s *splitter) isVerb(w word) bool {
 func (s *splitter) endsSaying(c *Clause, j joint, verb int) bool {
 	w := s.words[verb]
 	switch {
-	case askers.has(w.lower), j == commaJoint, j == sentenceJoint && slices.ContainsFunc(s.words[:verb], func(p word) bool { return p.start >= c.end && p.lower == "i" }):
+	case !c.Commands(): // what follows "summarise this:" is material, whatever it says
+		return false
+	case askers.has(w.lower), j == commaJoint, s.words[verb-1].lower == "i":
 		return false
 	case j > andJoint:
 		return true
@@ -179,54 +218,13 @@ func (c *Clause) readVerb(from []word) {
 		c.Forbids, c.verb = true, next
 	case askers.has(c.verb.lower), lexicon("tell let give brief").has(c.verb.lower) && lexicon("me us").has(next.lower):
 		c.Question, c.acts = true, []Act{Look}
-	case c.Act() == Look && slices.ContainsFunc(from[1:min(3, len(from))], func(w word) bool { return w.lower == "rid" }):
+	case phrasal(c.verb, next):
 		c.acts = []Act{Remove}
 	}
 	if c.Forbids {
 		c.acts = verbs()[c.verb.lower]
 		if c.verb.lower == "forget" && len(from) > 3 { // "don't forget to ..." is an order
 			c.Forbids, c.acts = false, nil
-		}
-	}
-}
-
-// findSaid finds where the words to be passed on begin. They run to the end of the clause.
-func (c *Clause) findSaid(from []word) {
-	if !c.Commands() {
-		return
-	}
-	speaks := slices.ContainsFunc(c.acts, func(a Act) bool { return a == Send || a == Keep || a == Remind }) ||
-		slices.ContainsFunc(from, func(w word) bool { return lexicon("reminder note message").has(w.lower) && !marked(c.marks, w) })
-	orders := lexicon("tell ask remind").has(c.verb.lower)
-	begin := func(at int, by string) {
-		text := c.task.Text[at:c.end]
-		start := at + len(text) - len(strings.TrimLeft(text, " \t\r\n,"))
-		c.said, c.saidBy = span{start, max(start, at+len(strings.TrimRight(text, " \t\r\n,;")))}, by
-		for _, m := range c.marks { // words in quotation marks end where those do
-			if m.kind == quoteMark && m.start > start && m.start <= start+len("“") {
-				c.said, c.saidBy = m.span, `"`
-			}
-		}
-	}
-	for i := 1; i < len(from) && c.saidBy == ""; i++ {
-		w, previous := from[i], from[i-1]
-		gap := c.task.Text[previous.end:w.start]
-		orders = orders || previous.lower == "reminder"
-		switch colon := strings.IndexByte(gap, ':'); {
-		case colon >= 0 && len(gap) > 1 && !slices.ContainsFunc(c.marks, func(m mark) bool { return m.holds(span{previous.end, w.start}) }):
-			begin(previous.end+colon+1, ":")
-		case marked(c.marks, w) || i+1 == len(from):
-		case lexicon("saying says say containing confirming").has(w.lower), speaks && lexicon("that know").has(w.lower) && !lexicon("about of to").has(previous.lower):
-			if next := from[i+1]; next.lower == "that" && i+2 < len(from) || strings.Contains(c.task.Text[w.end:next.start], ":") {
-				continue
-			}
-			begin(w.end, "saying")
-		case w.lower == "that" && lexicon("saying says say confirming").has(previous.lower):
-			begin(w.end, "saying")
-		case orders && w.lower == "to" && from[i+1].lower != "say":
-			begin(w.end, "to")
-		case speaks && lexicon("i i'm i'll i've we we're we'll it's").has(w.lower) && (i == 1 || previous.capital() || lexicon("him her them").has(previous.lower)):
-			begin(w.start, "saying")
 		}
 	}
 }

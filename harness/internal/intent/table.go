@@ -1,7 +1,6 @@
 package intent
 
 import (
-	"cmp"
 	"encoding/csv"
 	"encoding/json"
 	"regexp"
@@ -17,6 +16,7 @@ var (
 	labelled  = regexp.MustCompile(`^(.*?\p{L}.*?)(?:\s*[:=,–]\s*|\s+-\s+|\s+(?:at|is|costs?|for|with|has|had|sold)\s+|\s+)\(?(-?[$£€]?\d(?:[\d,]*\d)?(?:\.\d+)?%?)\)?(?:\s+\p{L}+)?$`)
 	columns   = regexp.MustCompile(`(?i)\b(?:columns?|headers?|headings?)\s*(?:for|of|called|named|:)?\s+([^:.;]+?)(?:\s*[:.;]|,?\s+(?:and\s+)?(?:with|from|for|as|in|a|one|the\s+rows|rows|these)\s|$)`)
 	afterword = regexp.MustCompile(`(?i)(?:[,;.]\s*|\s+)(?:and\s+)?(?:(?:with|add|plus|include|including)\s+(?:a|the)\s+(?:\w+\s+)?(?:total|sum)\b|(?:save|call|name)\s+it\b).*$`)
+	foreword  = regexp.MustCompile(`(?i)^\s*(?:titled|entitled|called|named|for|on|about)\s`)
 	listJoint = regexp.MustCompile(`,\s+(?:and\s+|then\s+)?|\s+(?:and\s+then|and|then)\s+`)
 	firmJoint = regexp.MustCompile(`\s*[;\n]\s*(?:and\s+|then\s+)?`)
 )
@@ -49,7 +49,7 @@ func (d *drafter) given(lead lexicon) string {
 			at = span{w.end, d.end}
 		}
 	}
-	return strings.Trim(afterword.ReplaceAllString(d.of(at), ""), " .,:\n")
+	return strings.Trim(foreword.ReplaceAllString(afterword.ReplaceAllString(d.of(at), ""), ""), " .,:\n")
 }
 
 // grid returns a header and its rows.
@@ -57,6 +57,10 @@ func (d *drafter) grid() [][]string {
 	var header []string
 	if found := columns.FindStringSubmatch(d.Text); found != nil {
 		header = items(found[1])
+	} else if names := d.namesAfter("with of"); len(names) > 1 && d.saidBy == ":" {
+		for _, at := range names {
+			header = append(header, d.of(at))
+		}
 	}
 	rows := cellsOf(d.given("of with for rows listing showing"), len(header))
 	if len(rows) == 0 {
@@ -202,64 +206,4 @@ func encodeCells(grid [][]string) (rows [][]json.RawMessage) {
 		rows = append(rows, encoded)
 	}
 	return rows
-}
-
-// slides returns each slide as its title and then its bullets.
-func (d *drafter) slides() (slides [][]string) {
-	heading := ""
-	if at, ok := d.phraseAfter("titled entitled title"); ok {
-		heading = d.of(at)
-	}
-	if from := d.source(false); !from.named || d.saidBy == ":" {
-		for _, item := range items(d.given("slides sections")) {
-			slides = append(slides, slideOf(item))
-		}
-		if len(slides) > 1 || d.saidBy == ":" {
-			return slides
-		}
-	}
-	grid := d.grid()
-	if len(grid) < 2 {
-		return nil
-	}
-	lead := max(slices.IndexFunc(grid[0], lexicon("title subject").has), 0)
-	all := []string{cmp.Or(heading, d.source(false).origin.title(), "Overview")}
-	for _, cells := range grid[1:] {
-		rest := slices.DeleteFunc(slices.Delete(slices.Clone(cells), lead, lead+1), func(cell string) bool { return cell == "" })
-		slides, all = append(slides, append([]string{cells[lead]}, rest...)), append(all, cells[lead]+": "+strings.Join(rest, ", "))
-	}
-	switch {
-	case !d.has("per each"):
-		return [][]string{all}
-	case heading != "" || d.has("title"):
-		return append([][]string{all[:1]}, slides...)
-	}
-	return slides
-}
-
-var slideParts = regexp.MustCompile(`(?i)^(.+?)\s*(?:\(|:|\s[-–]\s|\swith\s+(?:the\s+)?(?:bullets?|points?)\s)\s*(.+?)\)?$`)
-
-func slideOf(item string) []string {
-	if found := slideParts.FindStringSubmatch(item); found != nil {
-		return append([]string{unquote(found[1])}, items(found[2])...)
-	}
-	return []string{item}
-}
-
-func encodeSlides(slides [][]string, item gjson.Result) (all []json.RawMessage) {
-	list := ""
-	item.Get("properties").ForEach(func(name, node gjson.Result) bool {
-		if node.Get("items").Exists() {
-			list = name.Str
-		}
-		return list == ""
-	})
-	for _, slide := range slides {
-		one := jsonobj.Object{{Key: "title", Value: jsonobj.Encode(slide[0])}}
-		if len(slide) > 1 && list != "" {
-			one = one.With(list, jsonobj.Encode(slide[1:]))
-		}
-		all = append(all, one.JSON())
-	}
-	return all
 }

@@ -66,13 +66,15 @@ func (t *Task) aside(text string) *Clause {
 
 // TakesSteps reports whether the task plainly asks for several things, a change among them.
 func (t *Task) TakesSteps() bool {
-	sure, writes := 0, false
+	writes := false
 	for _, c := range t.Clauses {
-		if tool := c.Sure(); tool != nil {
-			sure, writes = sure+1, writes || tool.Writes()
+		tool := c.Sure()
+		if tool == nil || len(c.Unsure) > 0 {
+			return false
 		}
+		writes = writes || tool.Writes()
 	}
-	return sure > 1 && writes
+	return len(t.Clauses) > 1 && writes
 }
 
 func (t *Task) context() when.Context {

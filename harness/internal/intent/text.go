@@ -3,11 +3,13 @@ package intent
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"tandem/internal/jsonobj"
 	"tandem/internal/numword"
 	"tandem/internal/wording"
 )
@@ -39,11 +41,17 @@ func (d *drafter) text(s *Slot) []Value {
 	words := wordsOf(rest)
 	asks := len(said) > 0 || slices.ContainsFunc(words, func(w word) bool { return lexicon("what when where time date details").has(w.lower) })
 	states := !asks && slices.ContainsFunc(words, func(w word) bool { return finite.has(w.lower) }) && !wondering.has(words[0].lower) && !d.has("ask "+replies)
+	if d.tool.act == Remind && d.drawn != nil && d.drawn.origin.title() != "" {
+		return valueOf(d.drawn.origin.title(), "the reminder was named after what was read")
+	}
 	if d.tool.act != Keep && d.tool.act != Remind && !states && !d.has(replies) {
+		if made := d.lastChange(); made != nil && made.Answer != "" && d.tool.act == Send && !d.has("ask") && !d.source(false).named {
+			return valueOf(made.Answer, "the text says what was just done")
+		}
 		from := d.source(asks || d.has("brief summary overview rundown"))
 		composed := from.prose() != nil && d.has("summary summarize summarise translate rewrite")
 		if from.named && !composed && from.told() != "" {
-			values := valueOf(from.told(), "the text is what was read, as it stands")
+			values := valueOf(d.excerpt(from), "the text is taken from what was read, as it stands")
 			values[0].Copied = d.has("copy forward")
 			return values
 		}
@@ -55,6 +63,30 @@ func (d *drafter) text(s *Slot) []Value {
 		return nil
 	}
 	return valueOf(rest, fmt.Sprintf("the %s was taken to be %q", s.Field.Name, rest))
+}
+
+var sentenceEnd = regexp.MustCompile(`\n+|[.!?] +`)
+
+// excerpt returns the sentences of a text that best fit what the task asks of it, or else all that was read.
+func (d *drafter) excerpt(from *source) string {
+	if from.prose() == nil || d.has("copy forward contents content whole") {
+		return from.told()
+	}
+	var topic []word
+	for c := d.Clause; c != nil && (c == d.Clause || !c.Commands()); c = c.earlier {
+		topic = append(topic, d.topic(c, c.span, d.task.Tools...)...)
+	}
+	m := match{}
+	for _, sentence := range sentenceEnd.Split(from.rows[0].prose(), -1) {
+		m.rows = append(m.rows, row{cells: jsonobj.Object{{Key: "text", Value: jsonobj.Encode(sentence)}}, told: sentence})
+	}
+	if m.keepWorded(topic); len(m.found) == 0 {
+		return from.told()
+	}
+	if label, value, ok := strings.Cut(m.rows[0].told, ": "); ok && len(m.rows) == 1 && d.tool.act == Create && len(wordsOf(label)) == len(m.found) {
+		return value
+	}
+	return (&source{rows: m.rows}).told()
 }
 
 // passOn takes words as the user put them. Unless they are in quotation marks, code cannot always
@@ -75,7 +107,7 @@ func (d *drafter) passOn(kept span, said []word) []Value {
 	}
 	unsure := d.saidBy == "to" && d.tool.act != Remind || d.tool.takes(File, NewFile) || strings.ContainsAny(strings.TrimSuffix(text, "."), `,;.("“`) ||
 		slices.ContainsFunc(said, func(w word) bool {
-			return (wondering + " " + conditions + " " + everyOne + " and then but with by via before after daily weekly he she they him her them his it").has(w.lower)
+			return (wondering + " " + conditions + " " + everyOne + " and then but with by via before after daily weekly he she they him her them his it it's that this there").has(w.lower)
 		})
 	if d.verb.lower == "ask" && d.saidBy == "to" {
 		text = "Please " + text

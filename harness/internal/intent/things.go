@@ -49,7 +49,7 @@ func (d *drafter) topic(c *Clause, within span, about ...*Tool) (words []word) {
 			return t.nouns[w.stem] || t.Field(w.lower).Name != "" || t.takes(Place) && w.lower == "room"
 		})
 		if within.holds(w.span) && w.span != c.verb.span && !c.said.holds(w.span) && (c != d.Clause || !d.isUsed(w.span)) &&
-			!idle(w.lower) && (quoted || !marked(c.marks, w) && !known) {
+			!idle(w.lower) && !searchWords.has(w.lower) && (quoted || !marked(c.marks, w) && !known) {
 			words = append(words, w)
 		}
 	}
@@ -82,9 +82,10 @@ func (d *drafter) search(lister *Tool, c *Clause, within span) (m match) {
 	}
 	// A listing leaves much out, so the skill's own search may find what it does not show.
 	searcher := cmp.Or(d.task.reader(lister, func(t *Tool) bool { return t.lists() && t.takes(Query) }), lister)
-	if f, ok := searcher.first(Query); ok && len(topic) > 0 && len(m.found) == 0 && !m.narrowed && d.want == nil {
+	if f, ok := searcher.first(Query); ok && len(topic) > 0 && (!m.narrowed || searcher != lister && len(m.missed) >= len(m.found)) && d.want == nil {
 		if rows := d.read(searcher, args.With(f.Name, jsonobj.Encode(spell(topic)))).rows(); len(rows) > 0 {
-			m = match{rows: rows, missed: topic, narrowed: true}
+			m = match{rows: rows, narrowed: true}
+			m.keepWorded(topic)
 		}
 	}
 	d.keepFirstOrLast(&m, c)
@@ -138,7 +139,7 @@ func (d *drafter) keepFirstOrLast(m *match, c *Clause) {
 	}
 	switch {
 	case len(m.rows) == 0:
-	case after(newest):
+	case c.has(newest):
 		m.rows, m.narrowed = []row{slices.MaxFunc(m.rows, byTime)}, true
 	case after(oldest):
 		m.rows, m.narrowed = []row{slices.MinFunc(m.rows, byTime)}, true
@@ -151,105 +152,6 @@ func spell(words []word) string {
 		texts[i] = strings.TrimSuffix(strings.TrimSuffix(w.text, "'s"), "’s")
 	}
 	return strings.Join(texts, " ")
-}
-
-// object is the stretch that names what the clause acts on.
-func (d *drafter) object() span {
-	at := span{d.verb.end, d.end}
-	if d.tool.act == Change || d.tool.act == Extend {
-		at.end = d.pivot()
-	}
-	if d.tool.act == Extend {
-		at = span{at.end, d.end}
-	}
-	for _, w := range d.plain() {
-		if at.holds(w.span) && (lexicon("because since so").has(w.lower) || strings.ContainsAny(d.of(span{max(at.start, w.start-2), w.start}), ",;.")) {
-			at.end = w.start
-		}
-	}
-	return at
-}
-
-// id finds the thing that the clause means among those that a listing gives.
-func (d *drafter) id(s *Slot) []Value {
-	lister, within := d.task.lister(d.tool), d.object()
-	if lister == nil {
-		return nil
-	}
-	for _, w := range d.topic(d.Clause, within) {
-		if strings.ContainsAny(w.text, "0123456789") && slices.ContainsFunc(d.read(lister, nil).rows(), func(r row) bool { return r.key() == w.text }) {
-			d.use(w.span)
-			return valueOf(w.text, "")
-		}
-	}
-	m, guess := d.search(lister, d.Clause, within), ""
-	if !m.narrowed && len(m.missed) == 0 && !d.has(everyOne) {
-		m, guess = d.searchEarlier(lister), fmt.Sprintf("what %q is about was taken from what came before", d.Text)
-	} else if d.tool.Writes() && len(m.missed) > 0 {
-		guess = fmt.Sprintf("nothing has every word of %q, so the closest was taken", strings.TrimSpace(d.of(within)))
-		if len(m.found) <= len(m.missed) {
-			m.rows = nil
-		}
-	}
-	if len(m.rows) == 0 || d.tool.Writes() && d.takesFrom(within) {
-		s.lack = fmt.Sprintf("%s found nothing that %q could mean; name it as it is listed", lister.Name, strings.TrimSpace(d.of(within)))
-		return nil
-	}
-	for _, w := range m.found {
-		if guess == "" {
-			d.useAfter("from about", w.span)
-		}
-	}
-	if d.tool.Writes() && (d.useWords(everyOne) || m.narrowed && d.plural(within)) {
-		d.each = s
-	} else {
-		m.rows = m.rows[:min(len(m.rows), maxOptions)]
-	}
-	var options []Value
-	for _, r := range m.rows {
-		options = append(options, Value{JSON: r.keyJSON(), label: r.label(), guess: guess})
-	}
-	if len(m.rows) == 1 {
-		d.target = &m.rows[0]
-	}
-	return options
-}
-
-func (r row) keyJSON() []byte {
-	if id := r.cells.Get("id"); id != nil {
-		return id
-	}
-	return r.cells.Get("path")
-}
-
-// searchEarlier is for "cancel it": the thing is named ahead of the verb, or in an earlier clause or message.
-func (d *drafter) searchEarlier(lister *Tool) match {
-	if m := d.search(lister, d.Clause, span{d.start, d.verb.start}); m.narrowed {
-		return m
-	}
-	c := d.earlier
-	if n := len(d.task.Earlier); c == nil && n > 0 {
-		c = d.task.aside(d.task.Earlier[n-1])
-	}
-	if c != nil {
-		if m := d.search(lister, c, c.span); m.narrowed {
-			return m
-		}
-	}
-	return match{}
-}
-
-// takesFrom reports whether a removal is of a part, as in "remove Ann from the review".
-func (d *drafter) takesFrom(within span) bool {
-	return d.tool.act == Remove && slices.ContainsFunc(d.topic(d.Clause, within, d.tool), func(w word) bool {
-		return lexicon("from of off").has(d.before(w.span).lower)
-	})
-}
-
-func (d *drafter) plural(within span) bool {
-	return slices.ContainsFunc(d.plain(), func(w word) bool {
-		return within.holds(w.span) && d.tool.nouns[w.stem] && strings.HasSuffix(w.lower, "s") && !strings.HasSuffix(w.lower, "'s")
-	})
 }
 
 // open reads one thing of a listing in full, if some tool can.
@@ -287,14 +189,15 @@ func (d *drafter) followUp() {
 // query gives a search the words of the clause. Where it is optional, only words that a whole
 // listing shows are given, so that a stray word does not hide everything.
 func (d *drafter) query(s *Slot) []Value {
-	words := d.topic(d.Clause, span{d.verb.end, d.end}, d.tool)
+	words := d.topic(d.Clause, d.span, d.tool)
+	shown := false
 	if !s.Field.Required && len(words) > 0 {
 		m := match{rows: d.read(d.tool, nil).rows()}
 		if m.keepWorded(words); len(m.found) > 0 || d.tool.takes(Date) {
-			words = m.found
+			words, shown = m.found, true
 		}
 	}
-	if meant := slices.DeleteFunc(slices.Clone(words), func(w word) bool { return d.tool.vocabulary[w.stem] || searchWords.has(w.lower) }); len(meant) > 0 || !s.Field.Required {
+	if meant := slices.DeleteFunc(slices.Clone(words), func(w word) bool { return d.tool.vocabulary[w.stem] }); !shown && (len(meant) > 0 || !s.Field.Required) {
 		words = meant
 	}
 	if len(words) == 0 {
@@ -306,4 +209,4 @@ func (d *drafter) query(s *Slot) []Value {
 	return valueOf(spell(words), fmt.Sprintf("the search was for the words %q", spell(words)))
 }
 
-const searchWords lexicon = "mention mentions mentioning contain contains containing say says said many much word words talk talks"
+const searchWords lexicon = "mention mentions mentioning contain contains containing say says said many much date time word words talk talks"

@@ -86,7 +86,7 @@ func NewTool(skill skills.Skill, form *schema.Schema, local bool) *Tool {
 	t.vocabulary = stems(skill.Description)
 	for _, example := range skill.Examples {
 		first := strings.ToLower(wording.First(example.Task))
-		if t.Writes() && first != "" && !idle(first) && !slices.Contains(verbs()[first], Look) {
+		if t.Writes() && first != "" && !idle(first) && first != "one" && !slices.Contains(verbs()[first], Look) {
 			t.verbs[first] = true
 		}
 		values := stems(string(example.Args))
@@ -100,8 +100,8 @@ func NewTool(skill skills.Skill, form *schema.Schema, local bool) *Tool {
 	return t
 }
 
-// Writes reports whether the tool changes the world.
-func (t *Tool) Writes() bool { return t.Effect != skills.Read }
+// Writes reports whether the tool, which may be nil, changes the world.
+func (t *Tool) Writes() bool { return t != nil && t.Effect != skills.Read }
 
 // IsLocal reports whether the tool, which may be nil, belongs to the task's world.
 func (t *Tool) IsLocal() bool { return t != nil && t.Local }

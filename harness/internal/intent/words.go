@@ -39,7 +39,7 @@ var verbs = sync.OnceValue(func() map[string][]Act {
 		{Keep, "remember note memorize memorise keep"},
 		{Remind, "remind"},
 		{Create, "create make add book schedule put set build write save block reserve arrange prepare draft generate produce compile " +
-			"export turn record store plan organize organise overwrite replace copy collect need want"},
+			"export turn record store plan organize organise overwrite replace copy collect combine merge need want"},
 		{Launch, "run execute"},
 		{Extend, "add"},
 		{Keep, "save store"},
@@ -56,13 +56,13 @@ var verbs = sync.OnceValue(func() map[string][]Act {
 var synonyms = sync.OnceValue(func() map[string]string {
 	all := map[string]string{}
 	for _, line := range []string{
-		"event meeting appointment calendar agenda diary",
+		"event meeting appointment calendar agenda diary schedule",
 		"email mail inbox",
 		"message msg dm chat",
 		"spreadsheet sheet workbook xlsx excel",
 		"presentation deck slide slideshow pptx powerpoint",
 		"dir directory folder",
-		"memory preference",
+		"memory preference remember",
 		"free available availability spare",
 		"slot gap opening",
 	} {
@@ -117,5 +117,5 @@ const (
 
 // idle reports whether a word says nothing about which thing is meant.
 func idle(word string) bool {
-	return (filler + " " + articles + " " + prepositions + " " + pronouns + " " + askers + " " + courtesies + " " + everyOne + " " + newest + " " + oldest + " most or").has(word)
+	return (filler + " " + articles + " " + prepositions + " " + pronouns + " " + askers + " " + courtesies + " " + everyOne + " " + newest + " " + oldest + " most or off out").has(word)
 }

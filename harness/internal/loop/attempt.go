@@ -33,7 +33,9 @@ func (r *run) attempt(ctx context.Context, it item, draft intent.Draft) error {
 	if !tool.Writes() {
 		r.Reads = append(r.Reads, tool.Name)
 		if call.By.Role == "" && guard.Repeats(guard.Call{Tool: tool, Args: call.Args, Seen: r.seen()}) {
-			return nil // code had looked it up already
+			// Code has looked it up already.
+			r.Scouting = slices.DeleteFunc(r.Scouting, func(i int) bool { return r.Steps[i].Skill == tool.Name && jsonobj.Equal(r.Steps[i].Args, call.Args) })
+			return nil
 		}
 	}
 	objections := check(call)

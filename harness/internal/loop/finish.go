@@ -25,6 +25,9 @@ func (r *run) finish(ctx context.Context, report verify.Report) (skills.Outcome,
 	if len(r.History)+len(r.Documents) > 0 {
 		outcome.Gaps = append(outcome.Gaps, "code does not read the earlier messages and documents, which may bear on the task")
 	}
+	if len(r.Task.Memories) > 0 && slices.ContainsFunc(r.Task.Clauses, func(c *intent.Clause) bool { return c.Commands() && c.Act() != intent.Keep }) {
+		outcome.Gaps = append(outcome.Gaps, "code cannot tell whether the saved memories were heeded")
+	}
 	lines := r.recount()
 	asks := func(c *intent.Clause) bool { return c.Asks() && !c.Settled(r.seen()) }
 	if r.Schema != nil || len(r.Steps) > 0 && slices.ContainsFunc(r.Task.Clauses, asks) {
@@ -69,9 +72,9 @@ func (r *run) recount() (lines []string) {
 	changes := slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Changed })
 	for i, step := range r.Steps {
 		c := r.Task.Clauses[r.Served[i]]
-		superseded := false
+		superseded := r.aside(i)
 		for j := i + 1; j < len(r.Steps); j++ {
-			superseded = superseded || r.Served[j] == r.Served[i] && r.Steps[j].Error == nil && r.Steps[j].Skill != step.Skill
+			superseded = superseded || r.Served[j] == r.Served[i] && !r.aside(j) && r.Steps[j].Error == nil && r.Steps[j].Skill != step.Skill
 		}
 		switch {
 		case step.Changed && step.Outcome.Answer == "":

@@ -47,6 +47,7 @@ type notes struct {
 	Todo      []item         `json:"todo"`
 	Served    []int          `json:"served"` // by step, the clause that it was for
 	Reads     []string       `json:"reads,omitempty"`
+	Scouting  []int          `json:"scouting,omitempty"` // the steps that only prepared the way for a read
 	Replanned bool           `json:"replanned,omitempty"`
 	Round     int            `json:"round,omitempty"`
 	Setbacks  map[int]string `json:"setbacks,omitempty"` // by clause, why its call was not made
@@ -57,8 +58,9 @@ type notes struct {
 type item struct {
 	Clause int    `json:"clause"`
 	Skill  string `json:"skill"`
-	Made   int    `json:"made,omitempty"`  // calls so far; a clause about several things takes several
-	Again  bool   `json:"again,omitempty"` // the end check found it missing
+	Made   int    `json:"made,omitempty"`   // calls so far; a clause about several things takes several
+	Survey bool   `json:"survey,omitempty"` // the world's listings are tried first, for a better skill
+	Again  bool   `json:"again,omitempty"`  // the end check found it missing
 }
 
 type run struct {
@@ -81,7 +83,9 @@ func start(host Host, job Job) (*run, error) {
 
 func (r *run) notesFit() bool {
 	return len(r.Served) == len(r.Steps) &&
-		!slices.ContainsFunc(r.Todo, func(it item) bool { return it.Clause >= len(r.Task.Clauses) || r.Task.Tool(it.Skill) == nil })
+		!slices.ContainsFunc(r.Todo, func(it item) bool {
+			return it.Clause >= len(r.Task.Clauses) || it.Skill != "" && r.Task.Tool(it.Skill) == nil
+		})
 }
 
 // Run takes a task through plan, guarded calls and the end check.
@@ -115,8 +119,14 @@ func Run(ctx context.Context, host Host, job Job) (skills.Outcome, error) {
 func (r *run) advance(ctx context.Context) error {
 	it := &r.Todo[0]
 	clause, tool, seen := r.Task.Clauses[it.Clause], r.Task.Tool(it.Skill), r.seen()
+	if it.Survey {
+		return r.survey(ctx, it)
+	}
 	if it.Made == 0 || !tool.Writes() {
 		if read, args := clause.Lookup(tool, seen); read != nil {
+			if it.Made == 0 && !tool.Writes() {
+				r.Scouting = append(r.Scouting, len(r.Steps))
+			}
 			return r.perform(ctx, it.Clause, Call{Skill: read.Name, Args: args})
 		}
 	}
@@ -127,6 +137,24 @@ func (r *run) advance(ctx context.Context) error {
 	r.Todo = r.Todo[1:]
 	if r.Plan && !r.Replanned && !tool.Writes() {
 		return r.replan(ctx)
+	}
+	return nil
+}
+
+// survey looks for the listing that a vague clause is about.
+func (r *run) survey(ctx context.Context, it *item) error {
+	lister, first := r.Task.Clauses[it.Clause].Survey(r.seen())
+	switch {
+	case first != nil:
+		r.Scouting = append(r.Scouting, len(r.Steps))
+		return r.perform(ctx, it.Clause, Call{Skill: first.Tool.Name, Args: first.Args})
+	case lister != nil:
+		it.Skill = lister.Name
+	case len(r.Task.Clauses) == 1 && !r.Task.Tool(it.Skill).IsLocal() && r.Notes == nil:
+		return ErrNotForLoop
+	}
+	if it.Survey = false; it.Skill == "" {
+		r.Todo = r.Todo[1:]
 	}
 	return nil
 }
@@ -172,6 +200,9 @@ func (r *run) seen() []intent.Seen {
 	}
 	return seen
 }
+
+// aside reports whether a step is of no further interest to the model or the user.
+func (r *run) aside(step int) bool { return slices.Contains(r.Scouting, step) }
 
 func (r *run) notice(format string, args ...any) { r.host.Notice(fmt.Sprintf(format, args...)) }
 
