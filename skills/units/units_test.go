@@ -30,6 +30,9 @@ func TestPlainConversionsAreVerifiedWithNoModel(t *testing.T) {
 		`how many cm is 5'11"`:                                   "180.34",
 		"I'm 5 foot 4, what's that in cm?":                       "162.56",
 		"an hour and a half in seconds":                          "5400",
+		"3 hours 20 in minutes":                                  "200",
+		"I weigh 2 kg, how much do I weigh in g?":                "2000",
+		"My height is 2 m. How tall is that in cm?":              "200",
 		"1 1/2 inches to mm":                                     "38.1",
 		"60 miles an hour in metres per second":                  "26.8224",
 		"2 g·cm⁻³ to kg/m3":                                      "2000",
@@ -70,6 +73,9 @@ func TestAnOpenConventionIsNamedUnlessTheLocaleChooses(t *testing.T) {
 		{"", "1 barg to kPa absolute", "201.325", "standard"},
 		{"", "1,5 km to m", "1500", "read as 1.5"},
 		{"", "3 mw to kW", "3000", "not mW"},
+		{"", "3 Mg to kg", "3000", "mega"},
+		{"", "1000 cal to kJ", "4.184", "food"},
+		{"", "10k in m", "10000", "kilometres"},
 		{"", "3 N·m to J", "3", "torque"},
 	} {
 		got := start(t, c.locale, nil).Ask(harness.Task{Input: c.task})
@@ -118,6 +124,30 @@ func TestMoreThanAConversionIsNotVerifiedThoughBothModelsAgree(t *testing.T) {
 		got := start(t, "", skilltest.Says(reading)).Ask(harness.Task{Input: task, Skill: "units"})
 		if got.Verdict == harness.Verified {
 			t.Errorf("%s: verified as %s", task, got.Answer)
+		}
+	}
+}
+
+func TestWordsRoundTheAmountThatMayChangeItLeaveAGap(t *testing.T) {
+	rig := start(t, "", skilltest.Says(`{"from":"4 m","to":"feet"}`))
+	for _, task := range []string{
+		"We sawed lengths from a stack of 4 m planks. How many feet is that?",
+		"The river is 4 m on the plan. How many feet is that?",
+		"The plan is to scale. The river is 4 m. How many feet is that?",
+		"The tree is 4 m tall. What is my height in feet?",
+		"The ditch is 4 m wide. How long is it in feet?",
+		"We regularly swim 4 m. How many feet is that?",
+		"Convert the diameter of 4 m radius to feet",
+		"Convert 4 ft 3 boards to metres",
+		"Convert a slice of 4 m to feet",
+		"Convert the depth of a 4 m shelf to feet",
+		"Convert a 4 m wheel's rim to feet",
+		"Convert 4 m to feet (outward only)",
+		"We reckon 3 ft/m. Convert 4 m to feet.",
+		"Convert 4 days of sick time to hours",
+	} {
+		if got := rig.Ask(harness.Task{Input: task, Skill: "units"}); got.Verdict != harness.Unverified {
+			t.Errorf("%s: %s as %s", task, got.Verdict, got.Answer)
 		}
 	}
 }

@@ -109,6 +109,10 @@ func (c Conversion) Convert() (Result, error) {
 	case c.From.Unit.datum != c.To.datum && c.To.Measures("Pa"):
 		p.doubts = append(p.doubts, fmt.Sprintf("both pressures were taken as %s; say so of both, or which is not", c.From.Unit.datum+c.To.datum))
 	}
+	if pair := strings.ToLower(c.From.Unit.Text + " " + c.To.Text); len(c.Given) == 0 && (pair == "cal kj" || pair == "kj cal") &&
+		c.From.Unit.Text != "Cal" && c.To.Text != "Cal" {
+		p.doubts = append(p.doubts, `cal was taken as 4.184 J; write "kcal" for the calorie of food`)
+	}
 	if p.sign < 0 && c.From.size(nil).Sign() == 0 {
 		return Result{}, skills.Errorf(skills.CodeUndefined, "%s has no reciprocal, so it cannot be given in %s", c.From.Text, c.To.Text)
 	}

@@ -42,7 +42,9 @@ var (
 	raisedTen    = regexp.MustCompile(`^10\^\(?([-+]?\d{1,3})\)?`)
 	andAHalf     = regexp.MustCompile(`^(?i: and a half)\b`)
 	betweenParts = regexp.MustCompile(`^(?:,? and |,? |-|)`)
-	timesSign    = regexp.MustCompile(`^ ?[x×*] ?`)
+	// endsAmount tells the inches of "5 ft 3 in cm" from the count in "5 ft 3 planks".
+	endsAmount = regexp.MustCompile(`^(?i: ?$| ?[^\pL ]| (?:to|into|in|as|is|are|and|equals|converted|what|whats|how|tall|high|long)\b)`)
+	timesSign  = regexp.MustCompile(`^ ?[x×*] ?`)
 )
 
 // ScanQuantity reads the amount that starts at byte i of normalised text: "5 km", "half a mile",
@@ -124,9 +126,9 @@ func scanPart(text string, i int, previous part) (p part, end int, ok bool) {
 	if found && (root == "degree" || root == "arcminute") {
 		u, found = unitNamed(map[string]string{"'": "arcmin", `"`: "arcsec", "minutes": "arcmin", "seconds": "arcsec"}[u.terms[0].spelling])
 	}
-	if !found {
+	if !found && endsAmount.MatchString(text[end:]) && (root != "hour" || end-i == 2) {
 		after = end
-		u, found = unitNamed(map[string]string{"foot": "in", "stone": "lb"}[root])
+		u, found = unitNamed(map[string]string{"foot": "in", "stone": "lb", "pound": "oz", "hour": "min"}[root])
 	}
 	if !found || !u.Like(previous.unit) || u.size(nil).Cmp(previous.unit.size(nil)) >= 0 || divides.MatchString(text[after:]) ||
 		new(big.Rat).Mul(count, u.size(nil)).Cmp(previous.unit.size(nil)) >= 0 {

@@ -68,6 +68,8 @@ func otherMeaning(t term) (definition, doubt string) {
 		return "N·m", t.spelling + " was taken as newton metres"
 	case "M":
 		return "m", "M was taken as metres"
+	case "k", "K":
+		return "km", t.spelling + " was taken as kilometres"
 	case "mK":
 		return "m·K", ""
 	case "kn":

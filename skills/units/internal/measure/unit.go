@@ -4,6 +4,7 @@
 package measure
 
 import (
+	"fmt"
 	"math/big"
 	"regexp"
 	"slices"
@@ -263,6 +264,9 @@ func unitNamed(spelling string) (Unit, bool) {
 	}
 	if spelling == "ML" || spelling == "Ml" {
 		a.doubt = spelling + " was taken as megalitres; write mL for millilitres"
+	}
+	if spelling == "Mg" || spelling == "Mm" { // a phone gives a word a capital
+		a.doubt = fmt.Sprintf("the M of %s was taken as mega; write %s for milli", spelling, strings.ToLower(spelling))
 	}
 	return Unit{terms: []term{{a, 1, spelling}}}, ok
 }

@@ -45,6 +45,7 @@ var frames = sync.OnceValue(func() []frame {
 		build(false, about+`Q `+open+`(?:, )?(?:is |are |equals |makes |is equal to |= )?`+howMany),
 		build(false, `(?:`+convert+`|`+ask+`)?(?:`+it+` )?`+open+to),
 		build(false, howMany+`(?:(?:is|are|would|does|in) )*(?:`+it+` )?`),
+		build(false, `(?:how much|what) (?:do i|does it|does that) weigh in U `),
 	}
 })
 
@@ -71,12 +72,34 @@ func judge(tokens []token, from, to token) (gaps []string) {
 		}
 	}
 	byReference := len(positions(sentence[request:], amount)) == 0
+	if from.unit.Measures("s") && workingTime.MatchString(from.text+" "+to.text) && hasSubject(tokens) {
+		return []string{"a day was taken as 24 hours and a week as 7 days, though the task may count working time"}
+	}
 	for _, other := range others {
-		if !isBackground(other, to) || byReference && blursReference(other, from) {
+		if !isBackground(other, to) || qualifiesResult(other, tokens) || byReference && blursReference(other, sentence[request:], from) {
 			return []string{fmt.Sprintf("the words from %q on may ask for more than a conversion", other[0].text)}
 		}
 	}
 	return nil
+}
+
+var workingTime = regexp.MustCompile(`(?i)\b(?:days?|weeks?)\b`)
+
+// hasSubject reports whether the task says what its amount is of, as "3 days of leave" does.
+func hasSubject(tokens []token) bool {
+	return !hasAny(tokens, setOf("old")) && slices.ContainsFunc(tokens, func(t token) bool { return !glue[t.shape] && !quantityNames[t.shape] })
+}
+
+// qualifiesResult reports whether words are an aside after the unit wanted, such as "(both ways)".
+// The formula of a substance changes nothing.
+func qualifiesResult(words, all []token) bool {
+	if len(words) == 0 || words[0].sentence >= 0 {
+		return false
+	}
+	at := slices.IndexFunc(all, func(t token) bool { return t.sentence == words[0].sentence })
+	return hasAny(all[:at], set{target: true}) && slices.ContainsFunc(words, func(t token) bool {
+		return !glue[t.shape] && !namesQuantity(t.shape) && !strings.ContainsAny(t.shape, "0123456789⁺")
+	})
 }
 
 // hazard says why a token may change the answer, if it may.
@@ -123,12 +146,14 @@ var (
 	// nested words start a phrase of their own, as in "the area under 5 m" and "a circle with 5 m".
 	nested    = setOf("with from between by at on in into over under above across along through to and than which who when that - =")
 	substance = regexp.MustCompile(`^of (?:\pL+ ){1,2}$`)
-	figures   = setOf("perimeter circumference diameter radius diagonal hypotenuse side sides average mean difference lap laps trip")
 )
 
 // allows reports whether the words that a frame left open only describe the amount.
 func (f frame) allows(groups []string, request, all []token, from token) bool {
 	holdsAmount := len(positions(request, amount)) > 0
+	if namesTwoExtents(request) {
+		return false
+	}
 	for _, group := range groups {
 		words := strings.Fields(group)
 		if slices.ContainsFunc(words, func(w string) bool { return nested[w] && w != "-" }) {
@@ -140,23 +165,30 @@ func (f frame) allows(groups []string, request, all []token, from token) bool {
 		case !holdsAmount:
 			fits = func(w string) bool { return w == "value" || namesAmount(w, all, from) }
 		case f.outright:
-			fits = func(w string) bool { return !figures[w] || !describesTwo(groups) || changes[w] }
+			fits = func(w string) bool { return !strings.Contains(w, "'") }
 		case substance.MatchString(group) && !from.unit.Measures("s"):
 			continue
 		default:
 			fits = func(w string) bool { return quantityNames[w] || changes[w] && from.unit.IsTemperature() }
 		}
-		if slices.ContainsFunc(content, func(w string) bool { return !fits(w) }) || !f.outright && holdsAmount && describesTwo(groups) {
+		if slices.ContainsFunc(content, func(w string) bool { return !fits(w) }) || holdsAmount && describesTwo(groups) {
 			return false
 		}
 	}
 	return true
 }
 
-// describesTwo tells "a length of 5 m" from "the length of a 5 m wall" and "the diameter of radius 5 m".
+// describesTwo tells "a length of 5 m" from "the length of a 5 m wall", "the rest of 5 m" and "the area for 5 m".
 func describesTwo(groups []string) bool {
-	_, after, _ := strings.Cut(groups[0], " of ")
-	return after != ""
+	if len(groups) == 0 {
+		return false
+	}
+	words := strings.Fields(groups[0])
+	if n := len(words); n > 1 && words[n-1] == "of" {
+		return !namesQuantity(words[n-2]) && !glue[words[n-2]]
+	}
+	at := slices.IndexFunc(words, func(w string) bool { return w == "of" || w == "for" })
+	return at > 0 && !partOfName[words[len(words)-1]]
 }
 
 // namesAmount reports whether the sentence that states the amount calls it by this word.
@@ -164,16 +196,6 @@ func namesAmount(w string, all []token, from token) bool {
 	at := slices.IndexFunc(all, func(t token) bool { return t.shape == amount && t.text == from.text })
 	near := inSentence(all[max(0, at-2):min(len(all), at+2)], from.sentence)
 	return quantityNames[w] && slices.ContainsFunc(near, func(t token) bool { return t.shape == w || sameQuantity[t.shape] == w })
-}
-
-// blursReference reports whether "that" could mean more than the amount, because of a second clause beside it
-// or a sentence after it.
-func blursReference(words []token, from token) bool {
-	if !hasContent(words) || words[0].sentence < from.sentence {
-		return false
-	}
-	at := positions(words, amount)
-	return len(at) == 0 || hasAny(words, joiners) || len(words)-at[0] > 5
 }
 
 func hasContent(words []token) bool {

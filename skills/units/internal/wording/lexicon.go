@@ -29,7 +29,7 @@ var (
 		daily hourly weekly monthly yearly annual annually nightly bid tid qid rms peak
 		cost costs price pay pays paid earn earns worth sterling money dollars euros
 		working work business school waking shift lunar sidereal martian mars moon jupiter venus dog cat
-		troy gold silver platinum bullion apothecary dry heaped heaping scant survey nautical sea naval ship flight imperial metric customary
+		troy gold silver platinum palladium precious bullion apothecary dry heaped heaping scant survey nautical sea naval ship flight imperial metric customary
 		us usa uk american america british britain england australia australian canada canadian ireland japan china india sweden norway
 		roman ancient medieval old french german dutch gauge absolute atmospheric vacuum normal
 		if unless suppose pretend define defined means were then after before until ago later next last previous`)
@@ -50,6 +50,16 @@ var (
 	quantityNames = setOf(`length height width depth thickness distance altitude elevation area volume capacity mass weight time duration
 		speed velocity pace acceleration force pressure stress energy power torque temperature frequency density flow rate dose
 		current voltage resistance charge angle size value amount equivalent concentration viscosity wavelength tall long wide high deep heavy`)
+
+	// furtherNames also say what is measured, in "a ... of", but a bare request with one may be a question of fact.
+	furtherNames = setOf(`load strain modulus strength moment inertia conductivity resistivity capacitance inductance impedance
+		intensity irradiance luminance illuminance flux field activity exposure clearance osmolality osmolarity level reading dosage
+		constant coefficient tension enthalpy entropy heat output input consumption economy efficiency mileage bandwidth throughput
+		period interval delay span range gap radius diameter circumference perimeter thrust momentum impulse head vacuum fever quantity
+		measurement limit maximum minimum rating stiffness`)
+
+	// partOfName ends a name that has "of" in it: "moment of inertia".
+	partOfName = setOf("inertia area elasticity resilience vaporisation vaporization fusion combustion light sound")
 
 	// sameQuantity maps a way of stating an amount to the noun that asks for it.
 	sameQuantity = map[string]string{
@@ -82,3 +92,5 @@ var (
 
 	waves = setOf("photon photons wavelength wavenumber wavenumbers period")
 )
+
+func namesQuantity(w string) bool { return quantityNames[w] || furtherNames[w] || changes[w] }

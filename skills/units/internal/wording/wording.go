@@ -76,6 +76,9 @@ func Read(task, locale string) (q Question) {
 	return q
 }
 
+// isRatio recognises an amount such as "8 hours a day", which may say how one unit converts to another.
+func isRatio(t token) bool { return t.unit.Measures("percent") }
+
 func cutRounding(text string) (rest string, places *int) {
 	m := rounding.FindStringSubmatch(text)
 	if m == nil {
@@ -113,7 +116,7 @@ func (q *Question) interpret(tokens []token, amounts, targets []int, locale stri
 		case t.shape == factor:
 		case isCondition(tokens, i, from) && q.Converts:
 			tokens[i].shape = factor
-		case requested && q.Converts && t.sentence > 0 && t.sentence < to.sentence && !t.one && !isNamedFactor(tokens, i):
+		case requested && q.Converts && t.sentence > 0 && t.sentence < to.sentence && !t.one && !isNamedFactor(tokens, i) && !isRatio(t):
 			q.crowded = true
 		default:
 			q.Gaps, q.Guessed = append(q.Gaps, fmt.Sprintf("the task also has %s, which the conversion does not use", t.text)), q.Guessed || !requested
