@@ -41,6 +41,9 @@ func (c *cursor) clockFace(v *value, part string) bool {
 	seconds, colon := c.afterHour(first)
 	isTime := spoken || colon || c.take("oclock", "o clock")
 	half := c.halfOfDay(part)
+	if half == "am" && hours%12 < 6 && c.isNight(part) {
+		half = "night"
+	}
 	switch {
 	case half != "" && (hours < 1 || hours > 12):
 		if !colon || hours > 12 == (half == "am") {
@@ -119,6 +122,13 @@ func (c *cursor) afterHour(first token) (seconds int, colon bool) {
 		seconds = minutes * 60
 	}
 	return seconds, colon
+}
+
+// isNight reports whether the word before a time, or the day after it, names a night.
+func (c *cursor) isNight(part string) bool {
+	return slices.ContainsFunc([]string{part, c.peek().text, c.at(c.i + 1).text, c.at(c.i + 2).text}, func(word string) bool {
+		return word == "night" || word == "tonight"
+	})
 }
 
 // halfOfDay returns "am", "pm", "night" or nothing.

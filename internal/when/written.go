@@ -150,7 +150,8 @@ func (c *cursor) numeric() (value, bool) {
 	}
 	text := c.since(start)
 	settled := cmp.Or(proved, c.statedOrder(), c.ctx.order())
-	if cmp.Or(settled, c.ctx.LikelyOrder) == DayFirst {
+	// Those who write dates with points put the day first.
+	if likely := cmp.Or(settled, c.ctx.LikelyOrder); likely == DayFirst || likely == "" && separator == "." {
 		month, day = day, month
 	}
 	in := func(year int) value { return exactDate(year, time.Month(month), day) }

@@ -43,6 +43,7 @@ func TestWhollyUnderstoodTasksAreVerified(t *testing.T) {
 		"How many hours from 10pm to 6:30 am?":                                  `8.5`,
 		"How many hours since 11pm?":                                            `11`,
 		"I was born on 14 August 1990. How old am I?":                           `34`,
+		"How many more days in June 2025?":                                      `19`,
 		"Is 1900 a leap year?":                                                  `false`,
 		"Which week number is 1 January 2027?":                                  `53`,
 		"If it's 8 pm in Los Angeles, what time is it in Berlin?":               `"2025-06-12T05:00:00+02:00"`,
@@ -56,15 +57,24 @@ func TestWhollyUnderstoodTasksAreVerified(t *testing.T) {
 
 func TestAssumptionsLeaveAnAnswerUnverified(t *testing.T) {
 	wantAll(t, harness.Unverified, map[string]string{
-		"What date is next Friday?":                               `"2025-06-20"`,
-		"Convert 03/04/2025 to YYYY-MM-DD":                        `"2025-03-04"`,
-		"What is 10 business days after 3 March 2025?":            `"2025-03-17"`,
-		"How many weeks until Christmas?":                         `28`,
-		"How many hours from 8:00 to 7:30?":                       `23.5`,
-		"What is the date at midnight?":                           `"2025-06-12"`,
-		"Convert 3pm CST to UTC":                                  `"2025-06-11T21:00:00Z"`,
-		"What is 1:30 am on 2 November 2025 in New York in UTC?":  `"2025-11-02T05:30:00Z"`,
-		"How many weekdays between 2 June 2025 and 13 June 2025?": `9`,
+		"What date is next Friday?":                                        `"2025-06-20"`,
+		"Convert 03/04/2025 to YYYY-MM-DD":                                 `"2025-03-04"`,
+		"What is 10 business days after 3 March 2025?":                     `"2025-03-17"`,
+		"How many weeks until Christmas?":                                  `28`,
+		"How many hours from 8:00 to 7:30?":                                `23.5`,
+		"How many days have passed in 2025?":                               `161`,
+		"How many days from 10 April 2021 to the end of the month?":        `20`,
+		"How many hours from 8 am to 3 pm tomorrow?":                       `7`,
+		"How many hours from 8 am to 3 pm JST?":                            `7`,
+		"How many hours since last night at 2 am?":                         `8`,
+		"Convert 03.04.2025 to YYYY-MM-DD":                                 `"2025-04-03"`,
+		"How many days between the start of the year and 3 February 2021?": `33`,
+		"How many hours from 8:15 to 10:15 pm?":                            `2`,
+		"How many hours from 2 pm to 8:00?":                                `6`,
+		"What is the date at midnight?":                                    `"2025-06-12"`,
+		"Convert 3pm CST to UTC":                                           `"2025-06-11T21:00:00Z"`,
+		"What is 1:30 am on 2 November 2025 in New York in UTC?":           `"2025-11-02T05:30:00Z"`,
+		"How many weekdays between 2 June 2025 and 13 June 2025?":          `9`,
 	})
 }
 
@@ -92,6 +102,14 @@ func TestParseLeavesWhatItCannotAccountFor(t *testing.T) {
 		"A month ago it was 28 February 2023. What is the date today?", "I was born on 14 August 1990. How old is she?",
 		"What time was it in Tokyo?", "What date is 3-5 days from now?",
 		"What date is meant by \"last Friday\" in this text: It is on the last Friday of term.",
+		"How many nights from 2 May 2025 through 6 May 2025?", "How many days between 27 and 2 March 2025?",
+		"How many full calendar months between 9 January 2025 and 12 June 2025?", "What time is 4 pm JST?",
+		"Today is 3 May 2021? What is the date tomorrow?", "It is 4 pm tomorrow. What time is it?",
+		"The fair is on 3 May 2021. Two days have passed. What is the date today?",
+		"The anniversary of our move on 3 May 2021, which is today. What is the date today?",
+		"What date does \"in 2 days\" mean in this note: They built the wall in 2 days.",
+		"What date does \"tomorrow\" mean in this note: The captain shouted, tomorrow we land.",
+		"What date does \"tomorrow\" mean in this note: Meet the leaders of tomorrow.",
 		strings.Repeat("a day after ", 20_000) + "today",
 	} {
 		if args, ok := skill.Parse(input); ok {

@@ -62,57 +62,6 @@ func calendarDay(t time.Time) time.Time {
 	return time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC)
 }
 
-// ends resolves both phrases. One that leaves its year or week open is placed next to the other.
-func (j *job) ends() (from, to when.Phrase, err error) {
-	if from, err = j.resolve(j.When, j.ctx); err != nil {
-		return from, to, err
-	}
-	if j.Until == "" {
-		return j.wholePeriod(from)
-	}
-	if to, err = j.resolve(j.Until, j.ctx); err != nil {
-		return from, to, err
-	}
-	beside := j.ctx
-	switch {
-	case to.Floating && !from.FromNow:
-		beside.Now, beside.Lean = from.Time, when.LikelyFuture
-		to, err = j.resolve(j.Until, beside)
-	case from.Floating && !to.FromNow:
-		beside.Now, beside.Lean = to.Time, when.LikelyPast
-		from, err = j.resolve(j.When, beside)
-	case to.Kind == when.TimeOfDay && hasClock(from):
-		beside.Now = from.Time
-		if to, err = j.resolve(j.Until, beside); err == nil && to.Time.Before(from.Time) {
-			beside.Now = from.Time.AddDate(0, 0, 1)
-			to, err = j.resolve(j.Until, beside)
-			record := j.assume
-			if overnight := from.Time.Hour() >= 12 && to.Time.Hour() < 12 && !to.Zoned; overnight || from.FromNow {
-				record = j.note
-			}
-			record(fmt.Sprintf("%q was taken to be on the next day", j.Until))
-		}
-	case from.Kind == when.TimeOfDay && to.FromNow && j.Lean == when.Past && from.Time.After(to.Time):
-		beside.Now = to.Time.AddDate(0, 0, -1)
-		from, err = j.resolve(j.When, beside)
-	case from.Kind == when.TimeOfDay && to.Kind == when.DateTime && !to.Relative:
-		beside.Now = to.Time
-		from, err = j.resolve(j.When, beside)
-	}
-	if to.Kind == when.TimeOfDay && to.Time.Equal(from.Time) {
-		j.assume("both times were taken to be on the same day")
-	}
-	if to.Zoned && !from.Zoned && !from.FromNow || from.Zoned && !to.Zoned && !to.FromNow {
-		j.assume("only one of the times names its zone")
-	}
-	for _, p := range []when.Phrase{from, to} {
-		if j.accept(p); p.Kind == when.Period {
-			j.assume(fmt.Sprintf("%q was taken as its first day", p.Text))
-		}
-	}
-	return from, to, err
-}
-
 func (j *job) wholePeriod(period when.Phrase) (from, to when.Phrase, err error) {
 	if period.Kind != when.Period {
 		return from, to, skills.Errorf(skills.CodeMissingValue, `a difference needs two dates; give the second as "until"`)

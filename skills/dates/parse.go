@@ -32,6 +32,9 @@ func parse(task string, ctx when.Context) (form, bool) {
 	}
 	var asides form
 	text := takeAsides(tidy(task), &asides)
+	if strings.Contains(trimMarks(text), "?") {
+		return form{}, false // what is asked is no premise
+	}
 	premises, question := p.separate(text)
 	f, ok := p.question(question, asides)
 	if ok && len(premises) > 0 {

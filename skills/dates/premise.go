@@ -19,7 +19,7 @@ var (
 )
 
 // hedges are words that keep a statement from simply being so.
-const hedges = "not never no t if unless or thought thinks think believes believed said says claims wrongly nearly almost about before after eve until"
+const hedges = "not never no t if unless or thought thinks think believes believed said says claims wrongly nearly almost about before after eve until of from following since"
 
 // withPremises applies the statements before a question, if it understands them all.
 func (p parser) withPremises(f form, premises []string) (form, bool) {
@@ -81,6 +81,9 @@ func (p parser) equate(relative, day string) (string, bool) {
 	if !isRelative || !isDay || !r.FromNow || d.Relative && !d.Floating && d.Kind != when.TimeOfDay {
 		return "", false
 	}
+	if d.Kind == when.TimeOfDay && r.Length != (when.Length{Seconds: r.Length.Seconds}) {
+		return "", false // "it is 3 pm tomorrow" says nothing of the present
+	}
 	// Several days can lie a month or a working day from the same one.
 	if r.Length.Workdays != 0 || r.Length.Months != 0 && (d.Time.Day() >= 28 || r.Length.Days != 0) || len(r.Assumptions) > 0 {
 		return "", false
@@ -107,5 +110,5 @@ func (p parser) presentAfter(first, second string) (string, bool) {
 	}
 	start, _ := p.point(day)
 	_, ok = p.is(when.Duration, m[1]+m[2])
-	return day + " plus " + m[1] + m[2], ok && !start.Relative
+	return day + " plus " + m[1] + m[2], ok && !start.Relative && !hasWord(first, "is") // time passes from what has happened
 }

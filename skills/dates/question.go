@@ -85,6 +85,9 @@ func (p parser) subject(text, verbs string, f form) (form, bool) {
 	if !ok || f.Ask == askTime && !hasClock(phrase) || (f.Ask == askMonth || f.Ask == askYear) && (phrase.Floating || phrase.Literal) {
 		return f, false
 	}
+	if f.Ask == askTime && phrase.Zoned && len(zones) == 0 && !hasWord(rest, "now plus minus after before from ago") {
+		return f, false // "what time is 3 pm EST" wants it in a zone that it does not name
+	}
 	if f.When = phrase.Text; phrase.Relative {
 		f.Lean = lean
 	}

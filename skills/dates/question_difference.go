@@ -49,7 +49,21 @@ func (p parser) differenceQuestion(text string, f form) (form, bool) {
 	if m == nil || f.Whole && f.Unit != unitWeeks && f.Unit != unitMonths && f.Unit != unitYears {
 		return f, false
 	}
-	return p.ends(strings.ToLower(m[1]), m[2], hasWord(links, "left remain remaining go"), f)
+	// Calendar months may be only those that run from the 1st.
+	if hasWord(text, "calendar") && (f.Unit == unitWeeks || f.Unit == unitMonths || f.Unit == unitYears) {
+		return f, false
+	}
+	opener := strings.ToLower(m[1])
+	if period, ok := p.is(when.Period, m[2]); ok && (opener == "in" || opener == "of") && hasWord(links, "passed elapsed gone been had") {
+		f.When, f.Until = m[2], "today"
+		return f, p.isCurrent(period)
+	}
+	f, ok := p.ends(opener, m[2], hasWord(links, "left remain remaining go") || opener == "in" && hasWord(text, "more"), f)
+	return f, ok && (!f.Inclusive || !strings.EqualFold(unit, "nights")) // the last day's night may not count
+}
+
+func (p parser) isCurrent(period when.Phrase) bool {
+	return !period.Time.After(p.ctx.Now) && period.Last.After(p.ctx.Now)
 }
 
 func (f *form) setUnit(words string) {
@@ -80,7 +94,7 @@ func (p parser) ends(opener, text string, left bool, f form) (form, bool) {
 		period, ok := p.is(when.Period, text)
 		if left {
 			f.When, f.Until = "today", "the end of "+text
-			return f, ok && secondsIn[f.Unit] == 0 && !period.Time.After(p.ctx.Now) && period.Last.After(p.ctx.Now)
+			return f, ok && secondsIn[f.Unit] == 0 && p.isCurrent(period)
 		}
 		f.When = text
 		return f, ok && strings.HasSuffix(f.Unit, "days")
@@ -93,18 +107,20 @@ func (p parser) ends(opener, text string, left bool, f form) (form, bool) {
 		pairs, f.Lean = append([][2]string{{"now", text}}, pairs...), when.Future
 	}
 	for _, pair := range pairs {
-		if _, shared, _ := strings.Cut(strings.TrimPrefix(pair[1], "the "), " "); dayAlone().MatchString(pair[0]) && dayFirst().MatchString(pair[1]) {
+		sharesMonth := dayAlone().MatchString(pair[0]) && dayFirst().MatchString(pair[1])
+		if _, shared, _ := strings.Cut(strings.TrimPrefix(pair[1], "the "), " "); sharesMonth {
 			pair[0] += " " + shared // "between 5 and 20 March"
 		}
 		from, fromOK := p.point(pair[0])
 		to, toOK := p.point(pair[1])
-		if !fromOK || !toOK {
+		if !fromOK || !toOK || sharesMonth && to.Time.Before(from.Time) {
 			continue
 		}
 		if from.FromNow && to.Floating {
 			f.Lean = when.Future
 		}
-		if opener == "between" && to.Time.Before(from.Time) && !from.Floating && !to.Floating && from.Kind != when.TimeOfDay && to.Kind != when.TimeOfDay {
+		if opener == "between" && to.Time.Before(from.Time) && !from.Floating && !to.Floating && !hangsOnOther(from) && !hangsOnOther(to) &&
+			from.Kind != when.TimeOfDay && to.Kind != when.TimeOfDay {
 			from, to = to, from
 		}
 		f.When, f.Until = from.Text, to.Text

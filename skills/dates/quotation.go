@@ -25,7 +25,10 @@ var (
 )
 
 // otherTimes are words that may put a message's present somewhere else.
-const otherTimes = "said told wrote written sent dated then ago old once"
+const otherTimes = "said told wrote written sent dated then ago old once forwarded fwd if unless whenever every each"
+
+// aheadCues show that "in 3 days" lies ahead, and is not how long something takes.
+const aheadCues = "will ll shall going let lets due available free see meet leaving coming arriving"
 
 // quotation reads a task that quotes a phrase and also gives the message that it comes from.
 func (p parser) quotation(task string) (q quotation, ok bool) {
@@ -96,5 +99,16 @@ func (p parser) inMessage(f *form, quote when.Phrase, message string) bool {
 			f.When += " " + stated
 		}
 	}
-	return same && len(others) == 0 && !year.MatchString(rest) && !hasWord(rest, otherTimes) && !dependent().MatchString(message[whole.End:])
+	return same && !p.speaksOfAnotherTime(message, whole) && len(others) == 0 && !year.MatchString(rest) && !hasWord(rest, otherTimes) && !dependent().MatchString(message[whole.End:])
+}
+
+// speaksOfAnotherTime reports whether a relative phrase may not count from the present: it is
+// reported speech or a figure of speech, or it lies ahead and the message tells of the past.
+func (p parser) speaksOfAnotherTime(message string, phrase when.Phrase) bool {
+	before := message[:phrase.Start]
+	lead := wordsOf(before)
+	return strings.Contains(before, ": ") || strings.Contains(before, `"`) ||
+		len(lead) > 0 && lead[len(lead)-1] == "of" ||
+		!phrase.Floating && phrase.Time.After(p.ctx.Now) && likelyTense(message) == when.LikelyPast ||
+		phrase.FromNow && wordsOf(phrase.Text)[0] == "in" && !hasWord(message, aheadCues)
 }
