@@ -49,7 +49,10 @@ S2,Paris,Oslo,2024-03-30,900,NOK,3
 S3,Rome,Lyon,2024-03-11,120,EUR,2
 S4,Oslo,Paris,2024-01-09,80,EUR,3
 `,
-	"sales.csv": "Region,Grade,Amount\nNorth,A,5\nnorth ,A+,7\nNorth East,B,1\nSouth,A,\nWest,B,9\n",
+	"accounts.csv": "Month,Account,Balance,Interest Rate,Budget (millions)\nJan,Main,10,2%,4\nFeb,Main,20,2%,5\nFeb,Spare,5,1%,6\n",
+	"quarters.csv": "Year,Quarter,Revenue\n2023,Q1,5\n2023,Q2,7\n2024,Q1,4\n",
+	"bank.csv":     "Ref,Payee,Amount\n1,Rent,-900\n2,Shop,-50\n2,Shop,-50\n",
+	"sales.csv":    "Region,Grade,Amount\nNorth,A,5\nnorth ,A+,7\nNorth East,B,1\nSouth,A,\nWest,B,9\n",
 }
 
 // noModels leaves the reading to code.
@@ -87,6 +90,7 @@ func TestPlainQuestionsAreReadInFull(t *testing.T) {
 			"What was the total amount last month?":                               `940`,
 			"What is the total amount from January to February?":                  `2275`,
 			"What is the average quantity per order?":                             `23.375`,
+			"total amount for all but North":                                      `1690`,
 			"What is the median amount?":                                          `195`,
 			"highest amount in North or West":                                     `800`,
 			"How many orders are there?":                                          `8`,
@@ -135,6 +139,7 @@ func TestPlainQuestionsAreReadInFull(t *testing.T) {
 			"How much more does the Desk cost than the Chair?":  `164.5`,
 		},
 		"shipments.csv": {"How many shipments to Paris?": `2`, "Total cost in EUR": `300`},
+		"accounts.csv":  {"total balance in Feb": `25`},
 		"sales.csv":     {"total sales for grade A+": `7`},
 	} {
 		for question, want := range questions {
@@ -157,6 +162,8 @@ func TestMurkyQuestionsSayWhy(t *testing.T) {
 			"Which customers have Widget and Gadget?":          "applied to each row",
 			"How many customers have not paid?":                "applied to each row",
 			"How many regions have a total amount over 1000?":  "applied to each row",
+			"Total amount for North? And for West?":            "one at a time",
+			"Total amount in December and January 2024":        "taken to be in 2024",
 			"What is the average total amount?":                "not of a form",
 			"What is the average amount per customer?":         "one figure for each",
 			"Which region has the fewest cancelled orders?":    "were not ranked",
@@ -170,6 +177,9 @@ func TestMurkyQuestionsSayWhy(t *testing.T) {
 			"What is the salary of manager Alice Wong?":  "another column",
 			"Which manager has the highest salary?":      "own",
 			"How many managers are in Berlin?":           "what is to be counted",
+			"Who works for Bob Stein?":                   `account for "works"`,
+			"Which managers are in Berlin?":              "own",
+			"How much does Bob Stein earn per month?":    "one figure for each",
 			"Which city has the most employees?":         "2 values tie",
 		},
 		"inventory.csv": {
@@ -185,7 +195,10 @@ func TestMurkyQuestionsSayWhy(t *testing.T) {
 			"Which shipment has the highest priority?": "rank high",
 			"Which shipment was last?":                 "may also mean",
 		},
-		"sales.csv": {"total amount for North": `"North East"`, "total amount": "no figure in Amount"},
+		"accounts.csv": {"total balance": "level at that time", "total interest rate": "no total", "What is the budget of Spare?": "not scaled"},
+		"quarters.csv": {"Which quarter had the highest total revenue?": "other years"},
+		"bank.csv":     {"What is the largest amount?": "mostly negative", "total amount": "there twice"},
+		"sales.csv":    {"total amount for North": `"North East"`, "total amount": "no figure in Amount"},
 	} {
 		for question, want := range questions {
 			if got, gaps, err := readAlone(t.Context(), name, tables[name], question); !strings.Contains(strings.Join(gaps, "\n"), want) {

@@ -51,6 +51,7 @@ func Run(t *grid.Table, q Query) (Result, error) {
 	var err error
 	switch q.Op {
 	case Lookup, List:
+		r.inspectScale(r.column)
 	case First, Last:
 		r.takeEnd()
 	case Most, Least:
@@ -159,6 +160,10 @@ func (r *run) readsNumbers(c *grid.Column) {
 	for _, text := range c.Doubts {
 		r.doubt("%s", text)
 	}
+	r.inspectScale(c)
+}
+
+func (r *run) inspectScale(c *grid.Column) {
 	if c.Kind == grid.Numbers && scaledName.MatchString(c.Name) {
 		r.doubt("the figures of %s were not scaled as its name says", c.Name)
 	}

@@ -24,7 +24,7 @@ func (r *reader) grouped(queries []query.Query) []query.Query {
 	case m.column() == nil || m.column().isMeasure():
 		r.doubt("it is not clear what %q divides by", r.quote(r.at(at).stretch))
 		return queries
-	case per && averages:
+	case per && averages, m.part != "" && !m.column().datesTheRow():
 		r.doubt("%q was read as one figure for each %s", r.quote(stretch{r.at(at).from, m.to}), m.column().Name)
 	}
 	for i := range queries {

@@ -108,12 +108,25 @@ func (r *reader) comparedColumn(from, to int, figure mention, test query.Test) (
 	if amounts := r.columnsThat((*column).isAmount); len(amounts) == 1 && among(figure.unit, "$ € £") && r.at(from-1).is(rowNoun) && among(r.stems[r.at(from-1).to-1], eventWords) {
 		measures = amounts
 	}
-	c := r.byLikelihood(measures, "amount total value")[0]
+	likely := r.byLikelihood(measures, "amount total value")
+	c := likely[max(0, slices.IndexFunc(likely, func(c *column) bool { return c.straddles(figure.figure) }))]
 	if len(measures) > 1 || !c.named(moneyWords) || !r.at(from-1).is(rowNoun, taken, value) || following.is(rowNoun, textColumn) && len(following.before) == 0 {
 		r.reading.Guessed = true
 		r.doubt("%q was held against the column %s", r.quote(figure.stretch), c.Name)
 	}
 	return from, to, c
+}
+
+// straddles reports whether a column has figures on both sides of one, as ages do of 40 and salaries do not.
+func (c *column) straddles(figure string) bool {
+	n, _, _ := grid.ParseNumber(figure, '.')
+	var below, above bool
+	for code := range c.Values {
+		if own, ok := c.NumberOf(int32(code)); ok {
+			below, above = below || own.Compare(n) <= 0, above || own.Compare(n) >= 0
+		}
+	}
+	return below && above
 }
 
 func (c *column) holds(n grid.Number) bool {

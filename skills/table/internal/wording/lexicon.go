@@ -130,7 +130,7 @@ var entries = []struct {
 	{entry{kind: gap}, "difference"},
 	{entry{kind: share}, "percentage, percent, share"},
 	{entry{kind: not}, "not, non, neither, outside, ! =, ≠"},
-	{entry{kind: not}, "except, excluding, other than, besides, apart from, aside from, not counting, not including"},
+	{entry{kind: not}, "except, excluding, other than, besides, apart from, aside from, not counting, not including, all but, everyone but, everything but"},
 	{entry{kind: missing}, "no, without, missing, blank, empty"},
 	{entry{kind: and}, "and, but, &"},
 	{entry{kind: or}, "or, nor"},

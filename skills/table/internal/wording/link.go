@@ -258,6 +258,9 @@ func (r *reader) nounAt(at int) (mention, bool) {
 // isIdleVerb reports a verb that every row satisfies, as "sold" in a table of sales with no status.
 func (r *reader) isIdleVerb(at int, partial map[stretch][]hit) bool {
 	w := r.words[at].text
+	if strings.HasPrefix(w, "work") && among(r.textAt(at+1), "for with") {
+		return false // it relates one row to another
+	}
 	for verbs, context := range idleVerbs {
 		if among(w, verbs) {
 			return r.speaksOf(context) && partial[stretch{at, at + 1}] == nil && (w == "placed" || w == "place" || !r.speaksOf("status type stock active")) &&

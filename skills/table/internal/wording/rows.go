@@ -268,6 +268,11 @@ func (r *reader) lookup() (queries []query.Query) {
 		if r.isFixed(c) {
 			r.doubt("the question itself says what %s is", c.Name)
 		}
+		// "The managers in Sales" may be those who work there, or those whom it reports to.
+		if !c.key && c.named(personWords) && len(r.filters) > 0 && r.hasCounterpart(c) && !c.named(partyWords) &&
+			!slices.ContainsFunc(r.filters, func(f filter) bool { return f.column.key }) {
+			r.doubt("the conditions were held against the rows that name a %s, and not that %[1]s's own", c.Name)
+		}
 		switch {
 		case listing:
 			queries = append(queries, query.Query{Op: query.List, Column: c.Name, Period: period})

@@ -75,6 +75,11 @@ func (c *column) holdsYears() bool {
 
 func (c *column) isTime() bool { return c.Kind == grid.Dates || c.isYear() }
 
+// datesTheRow tells when a row happened from another of its dates, such as a Start Date.
+func (c *column) datesTheRow() bool {
+	return allAmong(c.stems, "date day year month time timestamp created at on order invoice transaction sale payment")
+}
+
 // isMeasure reports figures that it makes sense to add or compare.
 func (c *column) isMeasure() bool {
 	return c.Kind == grid.Numbers && !c.isID() && !c.isYear() && (c.isPlural() || !among(c.head(), indexWords) || c.named("per"))

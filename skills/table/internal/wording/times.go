@@ -42,7 +42,7 @@ func (r *reader) timeAt(i int) (from, to int, found []filter) {
 		f.test, from = r.at(i-1).test, i-1
 	case r.at(to).is(orBeyond):
 		f.test, to = r.at(to).test, to+1
-	case anyAmong(m.before, "from to by as"):
+	case anyAmong(m.before, "from to by as"), slices.Contains(m.before, "within") && r.textAt(m.from) == "last":
 		r.doubt("%q was taken to mean within that time", r.quote(stretch{m.from - 1, m.to}))
 	}
 	if from, f.column = r.timeColumn(from); f.column == nil {
@@ -50,8 +50,10 @@ func (r *reader) timeAt(i int) (from, to int, found []filter) {
 	}
 	for _, j := range members {
 		p := r.at(j)
-		if p.moment.Year == 0 {
-			p.moment.Year = r.at(members[len(members)-1]).moment.Year
+		if end := r.at(members[len(members)-1]).moment; p.moment.Year == 0 {
+			if p.moment.Year = end.Year; end.Year != 0 && p.moment.String() > end.String() {
+				r.doubt("%q was taken to be in %d", r.quote(p.stretch), end.Year)
+			}
 		}
 		f.values = append(f.values, r.periods(p, f.column, f.test == query.Is)...)
 	}
@@ -76,7 +78,7 @@ func (r *reader) timeColumn(from int) (int, *column) {
 	if len(times) == 0 {
 		return from, nil
 	}
-	if c := times[0]; len(times) > 1 || !allAmong(c.stems, "date day year month time timestamp created at on order invoice transaction sale payment") {
+	if c := times[0]; len(times) > 1 || !c.datesTheRow() {
 		r.doubt("the time was looked for in the column %s", c.Name)
 	}
 	return from, times[0]

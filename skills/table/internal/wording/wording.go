@@ -87,6 +87,7 @@ func Read(q Question) Reading {
 	r.gatherFilters()
 	r.tidy()
 	r.reading.Queries = r.build()
+	r.inspectQueries()
 	r.accountForUnknown()
 	return r.reading
 }
