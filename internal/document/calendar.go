@@ -3,6 +3,7 @@ package document
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -15,13 +16,16 @@ var eventLabels = map[string]string{
 	"RRULE": "Repeats", "RDATE": "Also on", "EXDATE": "Except on", "RECURRENCE-ID": "In place of",
 }
 
+// paddedMarker matches blanks after a line whose value is not text. In text they may stand before a fold.
+var paddedMarker = regexp.MustCompile(`(?m)^((?:BEGIN|END|DTSTART|DTEND|DUE)[:;].*?)[ \t]+$`)
+
 // readCalendar gives each event and to-do a paragraph. Times stay in the zones that they are written in.
 func readCalendar(_ context.Context, data []byte, d *Document) error {
 	source, err := d.decode(data)
 	if err != nil {
 		return err
 	}
-	calendar, err := ical.ParseCalendar(strings.NewReader(strings.TrimSpace(source) + "\n"))
+	calendar, err := ical.ParseCalendar(strings.NewReader(paddedMarker.ReplaceAllString(strings.TrimSpace(source), "$1") + "\n"))
 	if err != nil {
 		return fmt.Errorf("is not a well-formed calendar (%w)", err)
 	}
@@ -30,19 +34,20 @@ func readCalendar(_ context.Context, data []byte, d *Document) error {
 		if _, isZone := component.(*ical.VTimezone); isZone {
 			continue
 		}
-		var title, details string
+		var title string
+		var details strings.Builder
 		for _, p := range component.UnknownPropertiesIANAProperties() {
 			label, shown := eventLabels[p.IANAToken]
 			if line := label + ": " + propertyText(p) + "\n"; p.IANAToken == "SUMMARY" {
 				title = line
 			} else if shown {
-				details += line
+				details.WriteString(line)
 			}
 			if p.IANAToken == "RRULE" {
 				d.skip("the later dates of a repeating event")
 			}
 		}
-		entries = append(entries, title+details)
+		entries = append(entries, title+details.String())
 	}
 	d.Text = strings.Join(entries, "\n")
 	return nil

@@ -20,6 +20,9 @@ import (
 // maxText bounds what a packed file may yield.
 const maxText = 64 << 20
 
+// maxUnread is how many unread parts are named.
+const maxUnread = 50
+
 var errTooMuchText = fmt.Errorf("holds more than %d MiB of text; split it", maxText>>20)
 
 // A Document is a file's text.
@@ -128,6 +131,9 @@ func (d *Document) assume(format string, args ...any) {
 }
 
 func (d *Document) skip(what string) {
+	if len(d.Unread) >= maxUnread {
+		what = "more besides"
+	}
 	if line := d.Name + " has " + what + ", which was not read"; !slices.Contains(d.Unread, line) {
 		d.Unread = append(d.Unread, line)
 	}

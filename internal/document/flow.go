@@ -13,6 +13,7 @@ type flow struct {
 	pending string // what separates the next text from the last
 	lead    string // what opens the next text, such as a heading's #
 	cells   int    // in the open row
+	quotes  int    // how many quotations it lies within
 	inRow   int    // how many rows are open
 }
 
@@ -58,6 +59,22 @@ func (f *flow) openCell() {
 		f.separate(" ")
 	}
 	f.cells++
+}
+
+// raised writes a superscript so that 10² does not read as 102. The "st" of 1st needs no mark.
+func raised(text string) string {
+	if text != "" && strings.ContainsRune("0123456789-−+", []rune(text)[0]) {
+		return "^" + text
+	}
+	return text
+}
+
+// struck marks text that is crossed out, such as an old price, as Markdown does.
+func struck(text string) string {
+	if words := strings.TrimSpace(text); words != "" {
+		return strings.Replace(text, words, "~~"+words+"~~", 1)
+	}
+	return text
 }
 
 func (f *flow) String() string { return unixLines(string(f.out)) }

@@ -184,3 +184,25 @@ func BenchmarkPDFOf300Pages(b *testing.B) {
 		}
 	}
 }
+
+func TestFormattingThatChangesTheMeaningIsMarked(t *testing.T) {
+	wantText(t, read(t, "a.html", `<p>On the 1<sup>st</sup>, <s><b>$20</b></s> $15`), "On the 1st, ~~$20~~ $15")
+	wantText(t, read(t, "a.docx", zipped(t, "word/document.xml", `<document><p><r><t>10</t></r><r><rPr><vertAlign val="superscript"/></rPr><t>2</t></r>
+		<r><rPr><strike/></rPr><t> $20</t></r><r><rPr><strike val="0"/></rPr><t> $15</t></r><r><rPr><vanish/></rPr><t>$9</t></r></p></document>`)),
+		"10^2 ~~$20~~ $15", "hidden text")
+}
+
+func TestACalendarMayHaveBlanksAtTheEndsOfItsLines(t *testing.T) {
+	wantText(t, read(t, "a.ics", "BEGIN:VCALENDAR \nBEGIN:VEVENT \nDTSTART:20250304 \nEND:VEVENT \nEND:VCALENDAR \n"), "Starts: 2025-03-04")
+}
+
+func TestAFloodOfPartsGivesLittleText(t *testing.T) {
+	mail := "Content-Type: multipart/mixed; boundary=b\n\n"
+	for i := range 200 {
+		mail += fmt.Sprintf("--b\nContent-Disposition: attachment; filename=f%d\n\nx\n", i)
+	}
+	if d := read(t, "a.eml", mail+"--b--\n"); len(d.Unread) != 51 {
+		t.Errorf("%d parts are named", len(d.Unread))
+	}
+	wantText(t, read(t, "a.html", strings.Repeat("<blockquote>", 100)+"x"), strings.Repeat("> ", 8)+"x")
+}

@@ -45,7 +45,7 @@ var (
 
 func layOut(f *flow, n *html.Node, verbatim bool) {
 	if n.Type == html.TextNode {
-		layOutText(f, n.Data, verbatim)
+		layOutText(f, styledText(n), verbatim)
 		return
 	}
 	tag := n.Data
@@ -58,8 +58,10 @@ func layOut(f *flow, n *html.Node, verbatim bool) {
 		gap = "\n\n"
 	case slices.Contains(lineTags, tag):
 		gap = "\n"
+	case tag == "blockquote" && f.quotes < maxQuotes:
+		gap, into = "\n", &flow{quotes: f.quotes + 1}
 	case tag == "blockquote":
-		gap, into = "\n", new(flow)
+		gap = "\n"
 	case tag == "tr" && holdsData(n):
 		f.openRow()
 		defer f.closeRow()
@@ -73,8 +75,6 @@ func layOut(f *flow, n *html.Node, verbatim bool) {
 		f.lead = strings.Repeat("#", int(tag[1]-'0')) + " "
 	} else if tag == "li" {
 		f.lead = "- "
-	} else if tag == "sup" {
-		f.lead = "^" // or 10² would read as 102
 	}
 	for child := range n.ChildNodes() {
 		layOut(into, child, verbatim || tag == "pre")
@@ -82,10 +82,28 @@ func layOut(f *flow, n *html.Node, verbatim bool) {
 	if into != f && len(into.out) > 0 {
 		f.write("> " + strings.ReplaceAll(into.String(), "\n", "\n> "))
 	}
-	if n.FirstChild == nil && (gap != "" || tag == "sup") {
+	if n.FirstChild == nil && gap != "" {
 		f.lead = ""
 	}
 	f.separate(gap)
+}
+
+// maxQuotes is how many levels of quotation are marked, since each lengthens every line.
+const maxQuotes = 8
+
+// styledText returns a text node with the marks that the inline elements round it call for.
+func styledText(n *html.Node) string {
+	text, first := n.Data, true
+	for ; n.Parent != nil && !slices.Contains(blockTags, n.Data) || n.Type == html.TextNode; n = n.Parent {
+		first = first && n.PrevSibling == nil
+		switch tag := n.Parent.Data; {
+		case tag == "sup" && first:
+			text, first = raised(text), false
+		case tag == "s" || tag == "strike":
+			return struck(text)
+		}
+	}
+	return text
 }
 
 // holdsData tells a row of cells from one that only lays a page out, as most HTML mail does.

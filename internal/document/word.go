@@ -76,11 +76,13 @@ func layOutWord(ctx context.Context, f *flow, file *zip.File, d *Document) error
 	}
 	defer source.Close()
 	decoder := xml.NewDecoder(source)
+	var style runStyle
 	for ctx.Err() == nil {
 		token, err := decoder.Token()
 		switch t := token.(type) {
 		case xml.StartElement:
-			err = openWordElement(f, decoder, t, d)
+			style.note(t)
+			err = openWordElement(f, decoder, t, style, d)
 		case xml.EndElement:
 			if t.Name.Local == "tr" {
 				f.closeRow()
@@ -101,14 +103,18 @@ func layOutWord(ctx context.Context, f *flow, file *zip.File, d *Document) error
 	return ctx.Err()
 }
 
-func openWordElement(f *flow, decoder *xml.Decoder, e xml.StartElement, d *Document) error {
+func openWordElement(f *flow, decoder *xml.Decoder, e xml.StartElement, style runStyle, d *Document) error {
 	switch e.Name.Local {
 	case "t":
 		var text string
 		err := decoder.DecodeElement(&text, &e)
-		f.write(text)
+		if style.hidden {
+			d.skip("hidden text")
+		} else {
+			f.write(style.mark(text))
+		}
 		return err
-	case "del", "moveFrom", "Fallback", "tabs": // a Fallback repeats what stands before it
+	case "del", "moveFrom", "rPrChange", "Fallback", "tabs": // a Fallback repeats what stands before it
 		return decoder.Skip()
 	case "tab":
 		f.write("\t")
@@ -130,4 +136,33 @@ func openWordElement(f *flow, decoder *xml.Decoder, e xml.StartElement, d *Docum
 		}
 	}
 	return nil
+}
+
+// A runStyle is the formatting of a run that changes what its text means.
+type runStyle struct{ raised, struck, hidden bool }
+
+func (s *runStyle) note(e xml.StartElement) {
+	has := func(values ...string) bool {
+		return slices.ContainsFunc(e.Attr, func(a xml.Attr) bool { return a.Name.Local == "val" && slices.Contains(values, a.Value) })
+	}
+	switch e.Name.Local {
+	case "r":
+		*s = runStyle{}
+	case "vertAlign":
+		s.raised = has("superscript")
+	case "strike", "dstrike":
+		s.struck = s.struck || !has("0", "false", "off")
+	case "vanish":
+		s.hidden = !has("0", "false", "off")
+	}
+}
+
+func (s runStyle) mark(text string) string {
+	if s.raised {
+		text = raised(text)
+	}
+	if s.struck {
+		text = struck(text)
+	}
+	return text
 }
