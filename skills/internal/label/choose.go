@@ -67,6 +67,15 @@ func Choose(ctx context.Context, models skills.Models, set Set, text string, fas
 	if sub.quoting && (len(p.chosen) == 0 || set.Labels[p.chosen[0]].CatchAll) {
 		p.doubt("no label fits the sender's own words, and the quoted text was not read for %s", set.what())
 	}
+	if len(p.gaps) == 0 && len(p.readers) > 1 {
+		why, err := p.overlooked(ctx)
+		if err != nil {
+			return Choice{}, err
+		}
+		if why != "" {
+			p.doubt("%s is not covered: %s", set.what(), why)
+		}
+	}
 	return p.choice(), nil
 }
 

@@ -205,6 +205,7 @@ func (s Set) lookOnScale(ctx context.Context, models skills.Models, f fitting, t
 		plain = append([]int{f.plainAt}, plain...)
 	}
 	switch {
+	case top[best] >= f.shown && s.denial(f, best, v.quotes[best]) != "": // an embedder overlooks the "not"
 	case top[best] >= f.shown && lead >= wideLead:
 		v.firmness = firm
 	case top[best] >= f.shown && lead >= narrowLead:

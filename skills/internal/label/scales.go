@@ -25,12 +25,18 @@ type scale struct {
 type grade struct {
 	names     []string
 	sentences []string // the first is also shown to models
+
+	// denied reports whether a clause, from its "not" on, speaks against this end of the scale.
+	denied func(rest string) bool
 }
 
 var (
 	namesUrgency    = pattern(`\b(?:urgen\w+|priority)\b`)
 	namesSentiment  = pattern(`\b(?:sentiment|positive|satisfied|satisfaction)\b`)
 	speaksOfTime    = pattern(`(?i)\b(?:urgen\w+|hurry|rush|soon|today|tomorrow|wait|immediate\w*|deadline|asap)\b`)
+	marksHaste      = pattern(`(?i)\b(?:urgen\w+|hurry|rush|emergency|critical|important|priority|immediate\w*|asap|deadline|(?:need|have to|has to|must)\b.*\b(?:today|tomorrow|soon|now))\b`)
+	marksLeisure    = pattern(`(?i)\b(?:wait|minor|trivial|your time|low|delay|next (?:week|month)|whenever)\b`)
+	marksFault      = pattern(`(?i)\b(?:bad|disappoint\w*|complain\w*|problems?|issues?|trouble|fault|regrets?|hate|terrible|awful|worst|unhappy|waste|be (?:happier|better))\b`)
 	speaksOfFeeling = pattern(`(?i)\b(?:\w*happy|\w*pleased|\w*satisfied|prais\w+|complain\w*|likes?|angry|disappointed|\w*favou?rable)\b`)
 )
 
@@ -38,13 +44,13 @@ func scales() []scale {
 	return []scale{{
 		named: namesUrgency().MatchString, means: speaksOfTime().MatchString, byClause: true, shown: 0.42, absent: 0.33,
 		ends: [2]grade{{
-			names: []string{"low", "not urgent", "non urgent"},
+			names: []string{"low", "not urgent", "non urgent"}, denied: marksLeisure().MatchString,
 			sentences: []string{
 				"The report has a typo. No rush.", "This is not urgent.", "There is no rush.", "I am in no hurry.", "Take your time.",
 				"It can wait until next week.", "Whenever you have a moment is fine.", "It is only a minor thing, low priority.",
 			},
 		}, {
-			names: []string{"high", "urgent"},
+			names: []string{"high", "urgent"}, denied: marksHaste().MatchString,
 			sentences: []string{
 				"The site is down, we need it fixed today.", "This is urgent.", "I need it urgently.", "Please deal with this immediately.", "We need it as soon as possible.",
 				"It has to be done today.", "I need this by tomorrow morning.", "This is an emergency, we cannot work.", "The deadline is in an hour.",
@@ -54,13 +60,13 @@ func scales() []scale {
 	}, {
 		named: namesSentiment().MatchString, means: speaksOfFeeling().MatchString, shown: 0.25, absent: 0.15,
 		ends: [2]grade{{
-			names: []string{"negative", "dissatisfied", "unhappy"},
+			names: []string{"negative", "dissatisfied", "unhappy"}, denied: marksFault().MatchString,
 			sentences: []string{
 				"Not good, I did not like it.", "I hate it.", "Terrible, I am very disappointed.", "It broke and does not work.",
 				"The people were rude and unhelpful.", "Poor quality, a waste of money.", "It was slow, dull and dirty.",
 			},
 		}, {
-			names: []string{"positive", "satisfied", "happy"},
+			names: []string{"positive", "satisfied", "happy"}, denied: func(rest string) bool { return !marksFault().MatchString(rest) },
 			sentences: []string{
 				"Excellent, I am very happy with it.", "I love it.", "It works perfectly.", "The people were friendly and helpful.",
 				"Good quality, I would recommend it.", "Not bad at all, no complaints.", "It was quick, delightful and clean.",
