@@ -4,6 +4,7 @@ package wording
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -78,4 +79,20 @@ func restore(base string) string {
 		return base + "e"
 	}
 	return base
+}
+
+// Direction returns "from" for a name such as origin or payer, "to" for one such as destination, and
+// otherwise nothing. It is the word that a value of that name would follow.
+func Direction(name string) string {
+	words := Stems(Spoken(name))
+	has := func(list string) bool {
+		return slices.ContainsFunc(strings.Fields(list), func(word string) bool { return words[Stem(word)] })
+	}
+	switch start, end := has("from start origin source departure payer sender"), has("to end destination target arrival payee recipient receiver"); {
+	case start == end:
+		return ""
+	case start:
+		return "from"
+	}
+	return "to"
 }

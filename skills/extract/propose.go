@@ -1,12 +1,14 @@
 package extract
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
 
 	"tandem/internal/jsonobj"
 	"tandem/skills"
+	"tandem/skills/extract/internal/mention"
 	"tandem/skills/extract/internal/plan"
 )
 
@@ -14,6 +16,7 @@ import (
 func (r *reading) propose() (skills.Proposal, error) {
 	for _, s := range r.slots {
 		readers, doubt := r.cover(s)
+		doubt = cmp.Or(doubt, r.overlooked(s))
 		what := s.Title()
 		if s.choice.null() {
 			what = "the absence of " + what
@@ -25,7 +28,7 @@ func (r *reading) propose() (skills.Proposal, error) {
 	}
 	for _, l := range r.lists {
 		readers, doubt := r.coverList(l)
-		r.claim(l.Title(), readers, doubt)
+		r.claim(l.Title(), readers, cmp.Or(doubt, r.overlookedInList(l)))
 		if empty := array(nil); len(l.best.items) > 0 || l.Schema.Validate(empty) == nil {
 			r.values[l.Field] = array(l.best.items)
 		}
@@ -43,6 +46,9 @@ func (r *reading) propose() (skills.Proposal, error) {
 	if len(r.specifics) > 0 && len(r.slots)+len(r.lists) > 0 {
 		r.gap("the instruction says more than the schema does (%s), and nothing checks that it was followed; say it in the fields' descriptions", strings.Join(r.specifics, ", "))
 	}
+	if slices.ContainsFunc(r.form.Quotes, func(q formQuote) bool { return r.sourceAt(q.At).start != r.sourceAt(r.form.Quotes[0].At).start }) {
+		r.gap("the values come from different documents, which may not be about the same thing")
+	}
 	for _, part := range r.unread {
 		r.gap("a part of a document was not read: %s", part)
 	}
@@ -53,6 +59,9 @@ func (r *reading) propose() (skills.Proposal, error) {
 		if len(missing) == 0 {
 			missing = []string{r.root.Title()}
 		}
+		if !r.task.Chosen && slices.ContainsFunc(missing, isJudged) {
+			return skills.Proposal{}, handBack("the text does not state %s", strings.Join(missing, ", "))
+		}
 		return skills.Proposal{}, skills.Errorf(skills.CodeMissingValue,
 			"no value was found in the text for %s; add it, or let the schema allow null", strings.Join(missing, ", "))
 	}
@@ -62,6 +71,14 @@ func (r *reading) propose() (skills.Proposal, error) {
 	r.form.Value = value
 	r.Args = jsonobj.Encode(r.form)
 	return r.Proposal, nil
+}
+
+var judgements = mention.Set(`language topic theme category label class tag keyword genre urgency priority severity score probability title headline answer verdict`)
+
+// isJudged reports whether a field that the text does not state may be one for its reader to supply.
+func isJudged(title string) bool {
+	words := plan.Words(title)
+	return len(words) > 0 && (judgements(words[len(words)-1]) || judgements(strings.TrimSuffix(words[len(words)-1], "s")))
 }
 
 func (r *reading) claim(what string, readers []skills.Reader, doubt string) {

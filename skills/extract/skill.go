@@ -30,11 +30,11 @@ func bound(task skills.Task, parts material.Parts) skills.Skill {
 		Schema:      json.RawMessage(formSchema),
 		Examples: []skills.Example{{
 			Task:  "Extract the invoice number: Invoice 7731 is overdue.",
-			Args:  json.RawMessage(`{"value":{"invoice_number":"7731"}}`),
+			Args:  json.RawMessage(`{"text":"Invoice 7731 is overdue.","value":{"invoice_number":"7731"}}`),
 			Value: json.RawMessage(`{"invoice_number":"7731"}`),
 		}, {
 			Task:  "Pull out the guest's name from this note: A room for Ines Okafor.",
-			Args:  json.RawMessage(`{"value":{"guest":"Ines Okafor"}}`),
+			Args:  json.RawMessage(`{"text":"A room for Ines Okafor.","value":{"guest":"Ines Okafor"}}`),
 			Value: json.RawMessage(`{"guest":"Ines Okafor"}`),
 		}},
 		For: func(task skills.Task) (skills.Skill, skills.Suitability) {

@@ -39,9 +39,10 @@ var (
 	rewords  = pattern(`(?i)\b(?:convert\w*|translat\w+|normali[sz]\w+|(?:upper|lower)[- ]?case|capital letters|format\w*|iso|yyyy|e\.164|digits only|only digits|` +
 		`round\w*|prefix|(?:two|three|\d)-letter|in english|spelled out|sum of|calculat\w+|comput\w+|infer\w*|estimat\w+)\b`)
 
-	composes = mention.Set(`summary reason reasoning explanation rationale justification analysis reply response translation confidence tldr`)
-	groups   = mention.Set(`contact details data info information fields result meta`)
-	vague    = mention.Set(`value text string info field given stated mentioned written asked generic word exact full`)
+	composes = mention.Set(`summary reason reasoning explanation rationale justification analysis reply response translation confidence tldr
+		sentiment tone mood emotion intent`)
+	groups = mention.Set(`contact details data info information fields result meta`)
+	vague  = mention.Set(`value text string info field given stated mentioned written asked generic word exact full`)
 )
 
 // kindWords are the nouns that give a value's kind away.
