@@ -19,6 +19,7 @@ type text struct {
 	used   []bool  // by byte
 	filled []field // at any depth
 	absent []field // those that are null, left out or false
+	copies []copied
 }
 
 func (f *Form) newText() *text { return &text{Form: f, used: make([]bool, len(f.task))} }
@@ -41,6 +42,8 @@ func (f *Form) groundInText(args json.RawMessage) *text {
 		t.findAbsence(x)
 	}
 	t.findSplitNames()
+	t.findSwaps()
+	t.findOtherQuestion()
 	if (f.call || f.Skill.Effect != skills.Read) && asksAbout.MatchString(f.task) {
 		t.gap("the task may ask about %s and not for it", f.Skill.Name)
 	}
@@ -226,6 +229,7 @@ func (t *text) findLabels(x field, chosen ...json.RawMessage) {
 
 func (t *text) confirm(x field, start, end int) {
 	t.use(start, end)
+	t.copies = append(t.copies, copied{x, start, end})
 	before := wordBefore(t.task[:start])
 	i := slices.IndexFunc(t.fields, func(other field) bool { return wording.Stem(other.spoken()) == before })
 	switch {

@@ -47,11 +47,6 @@ var synonyms = sync.OnceValue(func() (rows []map[string]bool) {
 	return rows
 })
 
-var (
-	starts = stemsOnce(`from start origin source departure`)
-	ends   = stemsOnce(`to end destination target arrival`)
-)
-
 var unorderedDate = regexp.MustCompile(`\b(0?[1-9]|1[0-2])[/.-](0?[1-9]|1[0-2])[/.-]\d{2,4}\b`)
 
 func stemsOnce(words string) func() map[string]bool {
@@ -69,9 +64,8 @@ func isQualifier(stem string) bool { return isDenial(stem) || qualifiers()[stem]
 
 // facesAway reports whether a value follows "from" and fills a field for an end, or the reverse.
 func facesAway(x field, before string) bool {
-	name := wording.Stems(x.spoken())
-	isStart, isEnd := some(name, func(word string) bool { return starts()[word] }), some(name, func(word string) bool { return ends()[word] })
-	return isStart != isEnd && (before == "from" && isEnd || before == "to" && isStart)
+	direction := wording.Direction(x.Name)
+	return direction != "" && direction != before && (before == "from" || before == "to")
 }
 
 // akin reports whether one of the stems is the same word or derives from it, as "German" and "Germany" do.
