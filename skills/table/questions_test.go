@@ -208,6 +208,13 @@ func TestMurkyQuestionsSayWhy(t *testing.T) {
 	}
 }
 
+func TestAPartOfACellThatIsAlsoAMonthIsDoubted(t *testing.T) {
+	_, gaps, err := readAlone(t.Context(), "pets.csv", "Name,Age\nJune Bug,3\nRex,5\n", "What is the age of June?")
+	if err != nil || !strings.Contains(strings.Join(gaps, "\n"), "may be a value of Name") {
+		t.Errorf("got %q, %v", gaps, err)
+	}
+}
+
 func FuzzQuestion(f *testing.F) {
 	f.Add("How many more orders over $5 than not between March and 2024 by region?", orders)
 	f.Add("who is the first after - of the most", tables["staff.csv"])

@@ -101,6 +101,9 @@ func (r *reader) mentionAt(at int, whole, partial map[stretch][]hit) mention {
 	case best.kind == value && !r.isLabelled(best) && level > inPart && named.to == best.to,
 		best.kind == value && !r.isLabelled(best) && grid.Month(r.quote(best.stretch)) != 0 && !best.hits[0].column.named("month period"),
 		best.kind != value && isCell && cell.to == best.to && (best.kind != filler && best.kind != and && best.kind != or || !r.isCased() || len(r.quote(best.stretch)) > 3) && !compared:
+		if best.kind == value {
+			cell = best // which may be only part of a cell
+		}
 		r.doubt("%q may be a value of %s, or mean something else", r.quote(best.stretch), cell.hits[0].column.Name)
 	case best.columns == nil && best.kind != value && best.kind != filler && level == inFull && named.to == best.to && best.kind != total && !compared:
 		r.doubt("%q was not taken for the column of that name", r.quote(best.stretch))
