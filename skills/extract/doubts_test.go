@@ -82,3 +82,12 @@ func TestAJudgementIsLeftToThePlanner(t *testing.T) {
 		skilltest.Want(t, got, harness.Unverified, said)
 	}
 }
+
+func TestAQuestionOnADocumentIsAnsweredThoughNoValueStandsInIt(t *testing.T) {
+	const said = `{"order_number":"4471","advice":"wait"}`
+	got := start(t, said, said).Ask(harness.Task{
+		Input: "What should we do?", Schema: object("order_number", `advice={"type":"string"}`),
+		Documents: []harness.Document{{Name: "a.txt", Text: "Order 4471 is late."}},
+	})
+	skilltest.Want(t, got, harness.Unverified, said)
+}

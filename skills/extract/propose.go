@@ -59,7 +59,7 @@ func (r *reading) propose() (skills.Proposal, error) {
 		if len(missing) == 0 {
 			missing = []string{r.root.Title()}
 		}
-		if !r.task.Chosen && slices.ContainsFunc(missing, isJudged) {
+		if !r.task.Chosen && (r.asksForMore() || slices.ContainsFunc(missing, isJudged)) {
 			return skills.Proposal{}, handBack("the text does not state %s", strings.Join(missing, ", "))
 		}
 		return skills.Proposal{}, skills.Errorf(skills.CodeMissingValue,
@@ -71,6 +71,13 @@ func (r *reading) propose() (skills.Proposal, error) {
 	r.form.Value = value
 	r.Args = jsonobj.Encode(r.form)
 	return r.Proposal, nil
+}
+
+var asksToCopy = pattern(`(?i)\b(?:extract|copy|pull|parse|fill|pick out)\b`)
+
+// asksForMore reports whether the instruction may want answers about the text, which need not stand in it.
+func (r *reading) asksForMore() bool {
+	return (len(r.specifics) > 0 || strings.Contains(r.instruction, "?")) && !asksToCopy().MatchString(r.instruction)
 }
 
 var judgements = mention.Set(`language topic theme category label class tag keyword genre urgency priority severity score probability title headline answer verdict`)
