@@ -18,7 +18,7 @@ const (
 	Coder    Role = "coder" // played by the planner unless an endpoint names one
 )
 
-// ErrNotForSkill, wrapped with the reason, hands a task back from Reading.Read to be answered otherwise.
+// ErrNotForSkill hands a task back from Reading.Read to be answered otherwise. Wrap it with the reason.
 var ErrNotForSkill = errors.New("the task is not one for the skill")
 
 // Models is how Reading.Read reaches models. Every call is paid from the task's budget and traced.

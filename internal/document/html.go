@@ -14,8 +14,9 @@ import (
 )
 
 func readHTML(_ context.Context, data []byte, d *Document) (err error) {
-	source, ok := textfile.Decode(data)
-	if encoding, name, _ := charset.DetermineEncoding(data, ""); !ok && name != "windows-1252" && name != "utf-8" {
+	var source string
+	_, isUnicode := textfile.Decode(data)
+	if encoding, name, _ := charset.DetermineEncoding(data, ""); !isUnicode && name != "windows-1252" && name != "utf-8" {
 		decoded, _ := encoding.NewDecoder().Bytes(data) // it replaces, and never fails
 		source = string(decoded)
 	} else if source, err = d.decode(data); err != nil {

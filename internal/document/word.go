@@ -84,9 +84,10 @@ func layOutWord(ctx context.Context, f *flow, file *zip.File, d *Document) error
 			style.note(t)
 			err = openWordElement(f, decoder, t, style, d)
 		case xml.EndElement:
-			if t.Name.Local == "tr" {
+			switch t.Name.Local {
+			case "tr":
 				f.closeRow()
-			} else if t.Name.Local == "p" {
+			case "p":
 				f.lead = ""
 				f.separate("\n")
 			}

@@ -86,7 +86,7 @@ func try(ctx context.Context, h *harness.Harness, task Task, mode harness.Mode) 
 	if err != nil {
 		return Trial{}, err
 	}
-	defer os.RemoveAll(dir)
+	defer func() { _ = os.RemoveAll(dir) }() // a leftover does not change the grade
 	a := &arena{task: task, dir: dir}
 	if err := a.furnish(ctx); err != nil {
 		return Trial{}, err

@@ -106,7 +106,7 @@ func (c *cursor) countedWeekday() (value, bool) {
 	ahead := c.take("in")
 	c.take("the")
 	n, counted := c.integer(1, 1000)
-	way := 0
+	var way int
 	if !counted {
 		if way, _ = c.which(); way == 0 {
 			n, _ = c.ordinal()

@@ -105,7 +105,7 @@ func (r reader) confirm(ctx context.Context, first attempt, p *skills.Proposal) 
 	if !asked {
 		return nil // the harness says that the claim has one reader
 	}
-	gap := ""
+	var gap string
 	switch other := second.answer.By.Model; {
 	case err != nil:
 		gap = "no second program could be had: " + err.Error()

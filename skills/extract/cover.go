@@ -29,7 +29,7 @@ func (r *reading) cover(s *slot) (readers []skills.Reader, doubt string) {
 			readers = append(readers, by)
 		}
 	}
-	byCode := false
+	var byCode bool
 	if s.choice.null() {
 		byCode, doubt = r.judgeNull(s)
 	} else {

@@ -25,9 +25,10 @@ func (res Result) Audit() bool {
 	case Difference, Distance, Share:
 		a, b := estimate(r.Measure, r.column, rows), estimate(r.Measure, r.column, r.rescan(r.versus))
 		both := approximation{a.value - b.value, a.slack + b.slack}
-		if r.Op == Distance {
+		switch r.Op {
+		case Distance:
 			both.value = math.Abs(both.value)
-		} else if r.Op == Share {
+		case Share:
 			both.value = 100 * a.value / b.value
 			both.slack = (100*a.slack + math.Abs(both.value)*b.slack) / math.Abs(b.value)
 		}

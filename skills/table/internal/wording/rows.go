@@ -20,7 +20,7 @@ func (r *reader) superlative() []query.Query {
 	if r.at(at+1).is(often) || r.at(at+1).is(howMany) && !r.at(at+2).is(numberColumn, textColumn, rowNoun) {
 		r.requireShape("W?[HL]q[TD]|(W[TD]|w)[HL]q")
 		if subject < 0 {
-			subject, measure = measure, -1
+			subject = measure
 		}
 		return r.ranked(subject, up, append([]query.Query{{Measure: query.Count}}, r.quantities("row")...)...)
 	}
@@ -195,7 +195,8 @@ func (r *reader) byOrder() (queries []query.Query) {
 	case subject >= 0 && r.isPlural(r.at(subject)) && !r.at(subject).is(numberColumn), r.textAt(r.at(r.find(first, last)).to) == "name":
 		r.doubt("only one row was taken")
 	}
-	columns, period := []*column(nil), ""
+	var columns []*column
+	var period string
 	if anchor != nil && subject < 0 && !r.has(when, where) {
 		columns = []*column{anchor.column}
 	} else {

@@ -17,7 +17,8 @@ type Form struct {
 
 // Convert reads the form and converts. Its errors are of type *skills.Error.
 func (f Form) Convert(locale string) (Result, error) {
-	c, ok := Conversion{As: f.As, Locale: locale}, false
+	c := Conversion{As: f.As, Locale: locale}
+	var ok bool
 	if c.From, ok = ParseQuantity(f.From); !ok {
 		return Result{}, skills.Errorf(skills.CodeInvalidForm,
 			`%q is not an amount in a known unit; write one such as "5 km" or "3 kg/m^3", with a number between 1e-300 and 1e300`, f.From)
