@@ -47,6 +47,9 @@ func (f *folder) planAppend(ctx context.Context, form appendForm) (*change, erro
 	if err := mustBeText(form.Path); err != nil {
 		return nil, err
 	}
+	if _, err := f.resolveToChange(form.Path); err != nil { // before its size or encoding is blamed
+		return nil, err
+	}
 	old, err := f.loadGiven(form.Path)
 	if err != nil {
 		return nil, err

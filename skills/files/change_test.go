@@ -37,6 +37,15 @@ var changes = map[string]struct {
 	"delete a folder": {"delete_file", form{"path": "box/"}, tree{"box/": "-", "box/b.txt": "-", "box/empty/": "-"}, "deletes the folder box", "box/b.txt"},
 }
 
+func TestAddingToAProgramIsAsked(t *testing.T) {
+	for name, asked := range map[string]int{"server.py": 1, "tools/Run.JS": 1, "Makefile": 1, "empty.sh": 1, "lib.py/notes.txt": 0} {
+		d := newDesk(t, tree{name: ""})
+		if d.do("append_file", form{"path": name, "text": "more"}); len(d.asked) != asked {
+			t.Errorf("adding to %s was asked %d times, want %d", name, len(d.asked), asked)
+		}
+	}
+}
+
 func TestChangesAreAskedMadeAndUndone(t *testing.T) {
 	for name, c := range changes {
 		t.Run(name, func(t *testing.T) {

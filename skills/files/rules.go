@@ -35,6 +35,12 @@ var (
 
 	// settingNames are where programs find what to run, so even adding to them needs approval.
 	settingNames = []string{".*", "appdata", "launchagents", "launchdaemons"}
+
+	// programNames need no executable bit to be run. A skill or an MCP server may well start one.
+	programNames = []string{
+		"*.py", "*.js", "*.mjs", "*.cjs", "*.ts", "*.rb", "*.pl", "*.php", "*.lua", "*.go", "*.r",
+		"*.sh", "*.bash", "*.zsh", "*.fish", "*.bat", "*.cmd", "*.ps1", "*.vbs", "makefile", "crontab",
+	}
 )
 
 func systemFolders() []string {

@@ -108,6 +108,7 @@ func (f *folder) mustBeWritable(name string) error {
 func needsCare(what, name string, old item) string {
 	prose := slices.Contains([]string{".txt", ".md", ".csv", ".log"}, strings.ToLower(path.Ext(name)))
 	script := old.Mode&0o111 != 0 && !prose // some disks mark every file executable
+	script = script || old != item{} && hasPart(fold(path.Base(name)), programNames)
 	if script || hasPart(fold(name), settingNames) {
 		return what + ", which other programs may run or take settings from"
 	}
