@@ -35,13 +35,13 @@ func (r *run) perform(ctx context.Context, call loop.Call) (loop.Step, error) {
 	case r.tape != nil:
 		return r.replayStep(call)
 	case err != nil:
-		return r.addStep(call, execution{Error: &skills.Error{Code: skills.CodeInvalidForm, Message: err.Error()}}, false), nil
+		return r.addStep(call, execution{Error: &skills.Error{Code: skills.CodeInvalidForm, Message: err.Error()}}, nil), nil
 	case skill.Effect == skills.Read:
-		return r.addStep(call, r.execute(ctx, skill, call.Args), false), nil
+		return r.addStep(call, r.execute(ctx, skill, call.Args), nil), nil
 	}
 	p := proposal{Step: stepOf(call), Evidence: skills.Evidence{Gaps: call.Doubts}, Misread: len(call.Doubts) > 0}
 	if _, err := destroyedBy(ctx, skill, p); err != nil {
-		return r.addStep(call, execution{Error: failure(err)}, false), nil
+		return r.addStep(call, execution{Error: failure(err)}, nil), nil
 	}
 	e, err := r.journalProposal(ctx, skill, p, &checkpoint{Steps: r.steps, Notes: call.Notes, Spent: r.spent, Began: r.began})
 	if err != nil {
@@ -56,7 +56,7 @@ func (r *run) finishStep(ctx context.Context, e effect) (loop.Step, error) {
 	}
 	p := e.proposed.Proposal
 	by := skills.Reader{Role: skills.Role(p.Tier), Model: p.Model, Endpoint: p.Endpoint}
-	step := r.addStep(loop.Call{Skill: p.Skill, Args: p.Args, By: by, Doubts: p.Gaps}, e.outcome(), true)
+	step := r.addStep(loop.Call{Skill: p.Skill, Args: p.Args, By: by, Doubts: p.Gaps}, e.outcome(), &e)
 	if step.Error != nil && step.Error.Code == CodeEffectUnknown {
 		return step, step.Error // no later step may build on a world that nobody knows
 	}
@@ -80,11 +80,12 @@ func (r *run) resumeLoop(ctx context.Context, last effect) error {
 	return r.runLoop(ctx, at.Notes)
 }
 
-func (r *run) addStep(call loop.Call, done execution, isEffect bool) loop.Step {
+func (r *run) addStep(call loop.Call, done execution, of *effect) loop.Step {
 	step := loop.Step{
 		Skill: call.Skill, Args: call.Args, Doubts: call.Doubts, Outcome: done.Outcome, Error: done.Error,
-		Tier: string(call.By.Role), Model: call.By.Model, Endpoint: call.By.Endpoint, Changed: isEffect && done.Error == nil,
+		Tier: string(call.By.Role), Model: call.By.Model, Endpoint: call.By.Endpoint, Changed: of != nil && done.Error == nil,
 	}
+	step.Destroyed = step.Changed && of.proposed.Destroys != ""
 	r.trace(Event{Kind: EventStep, Skill: step.Skill, Text: fmt.Sprintf("step %d: %s %s", len(r.steps)+1, step.Skill, step.Args)}, numbered{len(r.steps), step})
 	r.keepStep(step)
 	return step

@@ -55,6 +55,9 @@ type Draft struct {
 	Tool  *Tool
 	Slots []*Slot
 
+	// Refusal says why the call must not be made, however its form is filled.
+	Refusal string
+
 	left    []word
 	guesses []string
 }

@@ -84,11 +84,13 @@ func (c *Clause) draft(t *Tool, seen []Seen) *drafter {
 	d.fill(Title, d.likelyTitle)
 	d.fill(Query, d.query)
 	d.fill(Other, d.other)
+	d.doubtOddities()
 	return d
 }
 
 func (d *drafter) whole() Draft {
 	whole := Draft{Tool: d.tool, left: d.leftOver(), guesses: d.guesses}
+	whole.Refusal = d.refusal(whole.left)
 	for _, f := range d.tool.Fields {
 		whole.Slots = append(whole.Slots, d.slots[f.Name])
 	}
@@ -175,7 +177,7 @@ func (d *drafter) leftOver() (left []word) {
 		case d.isUsed(w.span):
 		case w.span == d.verb.span && (plainVerbs.has(w.lower) || d.tool.nameVerb == w.lower || lexicon("what what's").has(w.lower)):
 		case w.start < d.verb.start && plain && courtesies.has(w.lower):
-		case w.span != d.verb.span && plain && (filler.has(w.lower) || d.tool.nouns[w.stem]):
+		case w.span != d.verb.span && plain && (filler.has(w.lower) || w.lower == "new" && d.tool.act == Create || d.tool.nouns[w.stem]):
 		default:
 			left = append(left, w)
 		}

@@ -117,6 +117,10 @@ func (c *Clause) folderIn(within span) (name string, at span) {
 		}
 	}
 	for i, w := range c.words {
+		if i > 1 && c.words[i-2].lower == "files" && lexicon("in under inside").has(c.words[i-1].lower) && within.holds(w.span) && !idle(w.lower) && w.stem != "dir" &&
+			!slices.ContainsFunc(c.words[i:], func(o word) bool { return o.stem == "dir" && within.holds(o.span) }) {
+			return c.of(c.token(w)), c.token(w)
+		}
 		if w.stem != "dir" || !within.holds(w.span) || c.said.holds(w.span) {
 			continue
 		}

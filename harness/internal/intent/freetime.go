@@ -26,7 +26,9 @@ func (d *drafter) fillBounds(clocks []mark) {
 				from = m.value
 			}
 			d.useMark(m, "after before between from until")
-			guess = cmp.Or(guess, m.guess)
+			if guess = cmp.Or(guess, m.guess); !lexicon("after before between and from until").has(c.before(m.span).lower) {
+				guess = cmp.Or(guess, fmt.Sprintf("%q was taken as a limit of the search", c.of(m.span)))
+			}
 		}
 		morning, afternoon := c.has("morning mornings"), c.has("afternoon afternoons")
 		if len(clocks) == 0 && morning != afternoon {

@@ -16,7 +16,7 @@ func (c *Clause) namesAfter(l lexicon) (names []span) {
 		if !l.has(words[i-1].lower) || !adjacent(i) {
 			continue
 		}
-		for i < len(words) && words[i].capital() && !idle(words[i].lower) {
+		for i < len(words) && words[i].capital() && !idle(words[i].lower) && !lexicon("everyone everybody nobody someone").has(words[i].lower) {
 			name := words[i].span
 			for i++; i < len(words) && words[i].capital() && adjacent(i) && !strings.Contains(words[i-1].lower, "'"); i++ {
 				name.end = words[i].end
@@ -75,6 +75,9 @@ func (d *drafter) people(s *Slot) []Value {
 		var all []string
 		for _, v := range options {
 			all = append(all, Strings(v.JSON)...)
+		}
+		if !s.Field.Required && len(d.find(addressMark)) == 0 { // "with Zoom" names no guest
+			return valueOf(all, fmt.Sprintf("%s was taken as the %s", strings.Join(all, " and "), s.Field.Name))
 		}
 		return valueOf(all, options[0].guess)
 	case s.lack != "": // one of several could not be found

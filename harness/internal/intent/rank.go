@@ -52,27 +52,37 @@ func (t *Task) forbids(tool *Tool) bool {
 		wholly := !slices.ContainsFunc(c.words, func(w word) bool {
 			return w.start > c.verb.start && !idle(w.lower) && !lexicon("anything yet any out").has(w.lower) && !tool.nouns[w.stem]
 		})
-		return c.Forbids && wholly && (tool.verbs[c.verb.lower] || tool.act == c.Act() || c.Act() == Change && c.has("anything"))
+		return c.Forbids && c.verb.text == "" || c.Forbids && wholly && (tool.verbs[c.verb.lower] || tool.act == c.Act() || c.Act() == Change && c.has("anything"))
 	})
 }
 
 // names scores the clause's use of the nouns in a tool's name. The first noun is the verb's
 // object, and counts most.
 func (c *Clause) names(t *Tool) (score float64) {
+	if known, ok := c.named[t]; ok {
+		return known
+	}
 	weight, counted := 4.0, map[string]bool{}
 	for _, s := range c.things() {
 		if t.nouns[s] && !counted[s] {
 			score, counted[s] = score+weight, true
 		}
-		if slices.ContainsFunc(c.task.Tools, func(o *Tool) bool { return o.nouns[s] && o.Writes() == t.Writes() }) {
+		if weight > 2 && slices.ContainsFunc(c.task.Tools, func(o *Tool) bool { return o.nouns[s] && o.Writes() == t.Writes() }) {
 			weight = 2
 		}
 	}
+	if c.named == nil {
+		c.named = map[*Tool]float64{}
+	}
+	c.named[t] = score
 	return score
 }
 
 // things returns the stems of the clause's plain words, and what the endings of its files stand for.
 func (c *Clause) things() (all []string) {
+	if c.stems != nil {
+		return c.stems
+	}
 	var scene []string
 	content := false // "tell Ann the date from Bo's email" does not ask for an email
 	for _, w := range c.plain() {
@@ -91,7 +101,8 @@ func (c *Clause) things() (all []string) {
 			all = append(all, kind)
 		}
 	}
-	return append(all, scene...)
+	c.stems = append(all, scene...)
+	return c.stems
 }
 
 func (c *Clause) score(t *Tool) float64 {

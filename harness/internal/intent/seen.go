@@ -19,8 +19,12 @@ type Seen struct {
 	Answer      string
 
 	Failed, Changed bool
+	Destroyed       bool // it overwrote, moved or removed something
 	ByModel         bool // a model had a hand in its form
 }
+
+// Overwrote reports whether a step that was to make something new replaced what was there.
+func (s Seen) Overwrote() bool { return s.Changed && s.Destroyed && s.Tool.act == Create }
 
 // SharesTarget reports whether another step changed the same thing.
 func (s Seen) SharesTarget(other Seen) bool {

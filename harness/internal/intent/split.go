@@ -56,6 +56,10 @@ func (s *splitter) refersBack(i int) bool {
 // refines reports whether the order at a verb only says more about the change before it, as
 // "add a total", "save it as plan.xlsx" and "keep the rest" do.
 func (s *splitter) refines(c *Clause, verb int) bool {
+	const longest = 200 // words; each refinement has the clause read again
+	if len(c.words) > longest {
+		return false
+	}
 	ranked := c.Rank()
 	if len(ranked) == 0 || !ranked[0].Tool.Writes() || c.saidBy != "" && !ranked[0].Tool.takes(Rows) {
 		return false
@@ -162,6 +166,8 @@ func (s *splitter) endsSaying(c *Clause, j joint, verb int) bool {
 	switch {
 	case !c.Commands(): // what follows "summarise this:" is material, whatever it says
 		return false
+	case j == sentenceJoint && (w.lower == "don't" || verb+1 < len(s.words) && s.words[verb+1].lower == "not") && s.refersBack(verb):
+		return true
 	case askers.has(w.lower), j == commaJoint, s.words[verb-1].lower == "i":
 		return false
 	case j > andJoint:
@@ -201,7 +207,22 @@ func (s *splitter) clause(first, end, verb int) *Clause {
 	}
 	c.readVerb(s.words[verb:end])
 	c.findSaid(s.words[verb:end])
+	if c.Commands() && c.muses(s.words[first:verb]) {
+		c.Question, c.acts = true, []Act{Look}
+	}
 	return c
+}
+
+// muses reports whether what looks like an order is none, as in "can I cancel it?" and "I will tell her".
+func (c *Clause) muses(lead []word) bool {
+	self, wish, next := false, lexicon("need want").has(c.verb.lower), c.verb
+	for _, w := range slices.Backward(lead) {
+		if strings.ContainsAny(c.of(span{w.end, next.start}), ",.;!?") {
+			break
+		}
+		self, wish, next = self || lexicon("i i'd we").has(w.lower), wish || lexicon("need want like you please").has(w.lower), w
+	}
+	return !wish && (self || strings.HasSuffix(c.Text, "?") && !c.has("please") && (c.saidBy == "" || c.Act() == Keep) && !c.has("if whether") && len(c.task.Clauses) == 0)
 }
 
 func (c *Clause) readVerb(from []word) {

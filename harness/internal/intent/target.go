@@ -65,13 +65,23 @@ func (d *drafter) idWithin(s *Slot, lister *Tool, within span) []Value {
 			m.rows = nil
 		}
 	}
+	if d.tool.Writes() {
+		m.rows = slices.DeleteFunc(m.rows, func(r row) bool {
+			wholly, atAll := d.byName(r, m.found)
+			folder := r.get("kind") == "folder" && d.has("file files")
+			if !folder && !wholly && guess == "" {
+				guess = fmt.Sprintf("%q was taken to mean %s", strings.TrimSpace(d.of(within)), r.label())
+			}
+			return folder || d.tool.act == Remove && len(m.found) > 0 && !atAll && d.names(d.tool) == 0
+		})
+	}
 	all := d.tool.Writes() && (d.useWords(everyOne) || m.narrowed && d.plural(within))
 	if len(m.rows) > 1 && !all && (within != d.object() || len(m.rows) > maxOptions) || len(m.rows) == 0 || d.tool.Writes() && d.takesFrom(within) {
 		s.lack = fmt.Sprintf("%s found no one thing that %q could mean; name it as it is listed", lister.Name, strings.TrimSpace(d.of(within)))
 		return nil
 	}
 	for _, w := range m.found {
-		if guess == "" {
+		if d.holds(w.span) {
 			d.useAfter("from about", w.span)
 		}
 	}
@@ -115,7 +125,7 @@ func (d *drafter) searchEarlier(lister *Tool) match {
 // takesFrom reports whether a removal is of a part, as in "remove Ann from the review".
 func (d *drafter) takesFrom(within span) bool {
 	return d.tool.act == Remove && slices.ContainsFunc(d.topic(d.Clause, within, d.tool), func(w word) bool {
-		return lexicon("from of off").has(d.before(w.span).lower)
+		return lexicon("from of off").has(d.before(w.span).lower) && d.before(w.span).start > d.verb.end+1
 	})
 }
 

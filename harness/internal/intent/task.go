@@ -1,8 +1,8 @@
 // Package intent is code's own reading of a task of several steps: its clauses, the skills that
 // each calls for, and the values that the task and earlier reads offer for each field.
 //
-// It knows English and no skill by name. It calls no model and changes nothing, so the end check
-// can rely on it whatever the models said.
+// A Task belongs to one goroutine. The package knows English and no skill by name. It calls no
+// model and changes nothing, so the end check can rely on it whatever the models said.
 package intent
 
 import (
@@ -46,6 +46,11 @@ type Clause struct {
 	marks   []mark
 	said    span   // words to be passed on, as after "saying"
 	saidBy  string // what introduced them
+
+	// Worked out on first use.
+	plainWords []word
+	stems      []string
+	named      map[*Tool]float64
 }
 
 // Read takes a request apart.
@@ -116,9 +121,12 @@ func (c *Clause) Doubts(t *Tool) []string {
 
 func (c *Clause) of(s span) string { return c.task.Text[s.start:s.end] }
 
-// plain returns the words that are neither part of a value nor to be passed on.
+// plain returns the words that are neither part of a value nor to be passed on. The caller must not change them.
 func (c *Clause) plain() []word {
-	return slices.DeleteFunc(slices.Clone(c.words), func(w word) bool { return c.said.holds(w.span) || marked(c.marks, w) })
+	if c.plainWords == nil {
+		c.plainWords = slices.DeleteFunc(slices.Clone(c.words), func(w word) bool { return c.said.holds(w.span) || marked(c.marks, w) })
+	}
+	return c.plainWords
 }
 
 func marked(marks []mark, w word) bool {
@@ -138,8 +146,9 @@ func (c *Clause) find(kind markKind) []mark {
 
 // before returns the word ahead of a span, articles aside.
 func (c *Clause) before(s span) word {
-	for _, w := range slices.Backward(c.words) {
-		if w.end <= s.start && !articles.has(w.lower) {
+	n, _ := slices.BinarySearchFunc(c.words, s.start+1, func(w word, after int) int { return w.end - after })
+	for _, w := range slices.Backward(c.words[:n]) {
+		if !articles.has(w.lower) {
 			return w
 		}
 	}

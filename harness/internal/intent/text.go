@@ -37,6 +37,9 @@ func (d *drafter) text(s *Slot) []Value {
 	if !s.Field.Required {
 		return nil
 	}
+	if d.tool.takes(File, NewFile) && (len(d.free(quoteMark)) > 1 || d.before(d.firstFile()).span == d.verb.span && d.verb.lower == "put") {
+		return d.lacks(s)
+	}
 	rest := d.remainder()
 	words := wordsOf(rest)
 	asks := len(said) > 0 || slices.ContainsFunc(words, func(w word) bool { return lexicon("what when where time date details").has(w.lower) })
@@ -93,6 +96,11 @@ func (d *drafter) excerpt(from *source) string {
 // tell them from further wishes, or know whom "he" means.
 func (d *drafter) passOn(kept span, said []word) []Value {
 	text := strings.TrimRight(d.of(kept), " ,")
+	dangles := kept != d.said && (d.saidBy != "to" || idle(said[len(said)-1].lower) ||
+		slices.ContainsFunc(wordsOf(d.of(span{kept.end, d.said.end})), func(w word) bool { return lexicon("for by").has(w.lower) }))
+	if dangles { // the closing date is also part of what is said
+		text = d.of(d.said)
+	}
 	for _, w := range d.plain() {
 		if w.end <= d.said.start && lexicon("saying says say that know containing text line").has(w.lower) {
 			d.use(w.span)
@@ -105,17 +113,26 @@ func (d *drafter) passOn(kept span, said []word) []Value {
 	if d.saidBy != ":" || kept != d.said {
 		text = strings.TrimSuffix(text, ".")
 	}
-	unsure := d.saidBy == "to" && d.tool.act != Remind || d.tool.takes(File, NewFile) || strings.ContainsAny(strings.TrimSuffix(text, "."), `,;.("“`) ||
+	sentence := len(said) > 2 && (said[0].capital() || lexicon("i i'm i'll i've we we're we'll my our").has(said[0].lower) ||
+		said[0].lower == "the" && slices.ContainsFunc(said, func(w word) bool { return finite.has(w.lower) }))
+	unsure := dangles || d.saidBy == "saying" && !sentence || d.saidBy == "to" && d.tool.act != Remind || d.tool.takes(File, NewFile) || strings.ContainsAny(strings.TrimSuffix(text, "."), `,;.("“`) ||
 		slices.ContainsFunc(said, func(w word) bool {
-			return (wondering + " " + conditions + " " + everyOne + " and then but with by via before after daily weekly he she they him her them his it it's that this there").has(w.lower)
+			return (wondering + " " + conditions + " " + everyOne + " and then but as please not with by via before after daily weekly he she they him her them his it it's that this there").has(w.lower)
 		})
 	if d.verb.lower == "ask" && d.saidBy == "to" {
 		text = "Please " + text
 	}
-	if unsure || d.tool.act == Remind && slices.ContainsFunc(d.marks, func(m mark) bool { return kept.holds(m.span) }) {
+	if unsure || d.tool.act != Send && slices.ContainsFunc(d.marks, func(m mark) bool { return kept.holds(m.span) }) {
 		return valueOf(text, fmt.Sprintf("the words to pass on were taken to be %q", text))
 	}
 	return valueOf(text, "")
+}
+
+func (d *drafter) firstFile() span {
+	if marks := d.find(fileMark); len(marks) > 0 {
+		return marks[0].span
+	}
+	return span{}
 }
 
 // remainder is the longest stretch after the verb that no field has taken, less the words that lead into it.

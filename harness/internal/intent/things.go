@@ -77,6 +77,9 @@ func (d *drafter) search(lister *Tool, c *Clause, within span) (m match) {
 	}
 	if !lister.needs(Query) {
 		m.rows = d.read(lister, args).rows()
+		if d.tool.Writes() && slices.ContainsFunc(m.rows, func(r row) bool { return r.get("kind") == "folder" }) {
+			d.assume("the folders within were not looked into")
+		}
 		d.keepDated(&m, marks)
 		m.keepWorded(topic)
 	}

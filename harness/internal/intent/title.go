@@ -32,7 +32,7 @@ func (d *drafter) phraseFrom(i int) (at span, ok bool) {
 		gap := d.of(span{at.end, w.start})
 		leadsOn := prepositions.has(w.lower) && (next.text == "" || marked(d.marks, next) || d.said.holds(next.span) || articles.has(next.lower) && w.lower != "of" ||
 			lexicon("with in at").has(w.lower) && (next.capital() || next.lower == "room") || w.lower == "with" && !d.tool.takes(Person))
-		if marked(d.marks, w) || d.said.holds(w.span) || d.isUsed(w.span) || leadsOn || lexicon("please saying say that called named titled every").has(w.lower) ||
+		if marked(d.marks, w) || d.said.holds(w.span) || d.isUsed(w.span) || leadsOn || lexicon("please saying say that called named titled every there").has(w.lower) ||
 			strings.ContainsAny(gap, ",;.:!?(") && len(gap) > 1 {
 			break
 		}
@@ -67,7 +67,7 @@ func (d *drafter) namedTitle(s *Slot) []Value {
 	quoted := slices.ContainsFunc(d.find(quoteMark), func(m mark) bool { return m.span == at })
 	runsOn := len(rest) > 1 && lexicon("with in").has(rest[0].lower)
 	if !quoted && (runsOn || len(words) > 3 || !words[0].capital() || slices.ContainsFunc(words, func(w word) bool {
-		return idle(w.lower) || (negations + " " + conditions + " daily weekly monthly twice again").has(w.lower)
+		return idle(w.lower) || !w.capital() && (strings.HasSuffix(w.lower, "ed") || lexicon("says said wants asks suggests").has(w.lower)) || (negations + " " + conditions + " daily weekly monthly twice again").has(w.lower)
 	})) {
 		return valueOf(d.of(at), fmt.Sprintf("the %s was taken to be %q", s.Field.Name, d.of(at)))
 	}
@@ -115,7 +115,7 @@ func (d *drafter) likelyTitle(s *Slot) []Value {
 	topic := d.topic(d.Clause, span{d.verb.end, d.end}, d.task.Tools...)
 	topic = slices.DeleteFunc(topic, func(w word) bool { return lexicon("time morning afternoon out off").has(w.lower) })
 	if len(topic) == 0 {
-		topic = slices.DeleteFunc(d.plain(), func(w word) bool { return !d.tool.nouns[w.stem] || lexicon("calendar diary").has(w.lower) })
+		topic = slices.DeleteFunc(slices.Clone(d.plain()), func(w word) bool { return !d.tool.nouns[w.stem] || lexicon("calendar diary").has(w.lower) })
 	}
 	if len(topic) > 0 {
 		if at, ok := d.phraseFrom(slices.Index(d.words, topic[0])); ok {

@@ -96,12 +96,17 @@ func stems(texts ...string) map[string]bool {
 type lexicon string
 
 func (l lexicon) has(word string) bool {
-	return word != "" && strings.Contains(" "+string(l)+" ", " "+word+" ")
+	for entry := range strings.SplitSeq(string(l), " ") {
+		if entry == word {
+			return word != ""
+		}
+	}
+	return false
 }
 
 const (
 	// filler words ask for nothing by themselves.
-	filler       lexicon = "a an the my me i please on at for to in into of with as is are do have what what's up called named titled entitled new thanks"
+	filler       lexicon = "a an the my me i please on at for to in into of with as is are do have what what's up called named titled entitled thanks"
 	articles     lexicon = "a an the my our me us up some new"
 	prepositions lexicon = "on at for to in into of with from by about between until till before after as onto under using regarding"
 	pronouns     lexicon = "it them that those this these they there him her its their"

@@ -17,6 +17,10 @@ import (
 // attempt fills a form, has the guards look at it, and runs it or notes why not.
 func (r *run) attempt(ctx context.Context, it item, draft intent.Draft) error {
 	clause, tool := r.Task.Clauses[it.Clause], r.Task.Tool(it.Skill)
+	if draft.Refusal != "" {
+		r.Setbacks[it.Clause], r.Lacks = draft.Refusal, true
+		return nil
+	}
 	if lack := draft.Lack(); lack != "" && !(r.Plan && len(draft.Unaccounted()) > 0) {
 		r.Setbacks[it.Clause], r.Lacks = lack, true
 		return nil

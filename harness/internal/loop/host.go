@@ -50,13 +50,14 @@ type Call struct {
 
 // A Step is a call and what came of it. The journal stores it.
 type Step struct {
-	Skill    string          `json:"skill"`
-	Args     json.RawMessage `json:"args"`
-	Outcome  skills.Outcome  `json:"outcome,omitzero"`
-	Error    *skills.Error   `json:"error,omitempty"`
-	Changed  bool            `json:"changed,omitempty"` // it changed the world
-	Doubts   []string        `json:"doubts,omitempty"`
-	Tier     string          `json:"tier,omitempty"`
-	Model    string          `json:"model,omitempty"`
-	Endpoint string          `json:"endpoint,omitempty"`
+	Skill     string          `json:"skill"`
+	Args      json.RawMessage `json:"args"`
+	Outcome   skills.Outcome  `json:"outcome,omitzero"`
+	Error     *skills.Error   `json:"error,omitempty"`
+	Changed   bool            `json:"changed,omitempty"`   // it changed the world
+	Destroyed bool            `json:"destroyed,omitempty"` // it overwrote, moved or removed something
+	Doubts    []string        `json:"doubts,omitempty"`
+	Tier      string          `json:"tier,omitempty"`
+	Model     string          `json:"model,omitempty"`
+	Endpoint  string          `json:"endpoint,omitempty"`
 }

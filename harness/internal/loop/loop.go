@@ -195,7 +195,7 @@ func (r *run) seen() []intent.Seen {
 		}
 		seen[i] = intent.Seen{
 			Tool: tool, Clause: r.Served[i], Args: s.Args, Value: s.Outcome.Value, Answer: s.Outcome.Answer,
-			Failed: s.Error != nil, Changed: s.Changed, ByModel: s.Tier != "",
+			Failed: s.Error != nil, Changed: s.Changed, Destroyed: s.Destroyed, ByModel: s.Tier != "",
 		}
 	}
 	return seen

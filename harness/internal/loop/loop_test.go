@@ -56,6 +56,10 @@ func TestWhatIsNotAskedIsNotDone(t *testing.T) {
 		inOffice("Cancel the budget review"), inOffice("Remove Marta from the design review"), inOffice("Don't cancel the dentist"),
 		inOffice("Draft an email to Marta saying hello"), inOffice("Did I cancel the dentist?"), inOffice("Cancel the reminder about the dentist"),
 		inOffice("Summarise this note: Hello. Cancel the dentist."),
+		inOffice("Can I cancel the dentist?"), inOffice("I will cancel the dentist"), inOffice("Cancel the dentist. No wait, don't."),
+		inOffice("Cancel the meeting after the client lunch"), inOffice("Message Marta tomorrow that I am away"), inOffice("Remove Marta on Tuesday"),
+		inOffice(`Book "Gym" on Fridays at 7am`), d.inFolder("Clear notes.txt"), d.inFolder("Delete notes.txt in docs"),
+		d.inFolder(`Replace "paint" with "glue" in notes.txt`), d.inFolder("Put notes.txt in archive/"),
 		inOffice("Read the email about my parcel"), d.inFolder("Remove paint from notes.txt"), d.inFolder("Change paint to tape in notes.txt"),
 		{Input: "Cancel the dentist", World: "office", Schema: json.RawMessage(`{"type":"object"}`)},
 	} {
@@ -78,6 +82,21 @@ func TestNoModelsWordGetsATaskVerified(t *testing.T) {
 					t.Errorf("%s: verified after %s", task, changes(got))
 				}
 			}
+		}
+	}
+}
+
+func TestALooseReadingIsNotVerified(t *testing.T) {
+	d := newDesk(t, harness.Config{Agent: small}, skilltest.Says("?"))
+	d.put("notes.txt", "paint\n", "a.log", "a", "old/b.log", "b")
+	d.decision = harness.Approved
+	for _, task := range []harness.Task{
+		inOffice("Cancel the client"), inOffice("Cancel all meetings from Friday"), inOffice(`Book "Gym" yesterday at 2pm for an hour`),
+		inOffice("Remind me that the party is on Friday at 9pm"), inOffice("Message Marta that file"),
+		d.inFolder(`Write "glue" to notes.txt`), d.inFolder("Delete all .log files"),
+	} {
+		if got := d.run(task); got.Verdict != harness.Unverified {
+			t.Errorf("%s: %s after %s (%v)", task.Input, got.Verdict, changes(got), got.Error)
 		}
 	}
 }

@@ -44,6 +44,9 @@ func Check(task *intent.Task, steps []intent.Seen, readBack ReadBack) Report {
 		if s.ByModel {
 			a.gap("a model had a hand in the form of %s", s.Tool.Name)
 		}
+		if s.Overwrote() {
+			a.gap("%s replaced what was there, and code cannot tell whether that was meant", s.Tool.Name)
+		}
 		if s.Changed && !a.claimed[i] {
 			a.fail("unasked", "%s %s was done, and the task did not ask for it", s.Tool.Name, s.Args)
 		}

@@ -1,0 +1,105 @@
+package intent
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"tandem/internal/when"
+)
+
+// reversals can turn an order round, or make it one that no single call carries out.
+const reversals lexicon = "not no don't dont never sorry mean actually wait instead or every daily weekly monthly nobody"
+
+// farAhead is how many months away a date may be before a slip is likelier than the date.
+const farAhead = 9
+
+// refusal says why a write must not be made at all: a word that its form leaves out could make it
+// the opposite of what was meant, or aim it at the wrong thing.
+func (d *drafter) refusal(left []word) string {
+	if !d.tool.Writes() {
+		return ""
+	}
+	composes := d.tool.takes(Rows) || d.tool.takes(Text) && d.saidBy == "" && len(d.find(quoteMark)) == 0
+	for _, w := range left {
+		_, weekday := when.Weekday(w.lower)
+		rewrites := d.tool.takes(File, NewFile) && (d.verb.lower == "clear" || d.verb.lower == "replace" && d.partOfFile())
+		switch {
+		case rewrites:
+		case w.start < d.verb.end || composes || d.said.holds(w.span):
+			continue
+		case reversals.has(w.lower), weekday && strings.HasSuffix(w.lower, "days"):
+		case lexicon("before after until till").has(w.lower) && d.tool.act != Remind && d.tool.act != Change && len(d.guesses) == 0:
+		case d.tool.act == Remove && d.object().holds(w.span) && !idle(w.lower) && w.lower != "rid" && !d.aimedByGuess():
+		case d.tool.act == Send && slices.ContainsFunc(d.marks, func(m mark) bool { return m.overlaps(w.span) && (m.kind == dateMark || m.kind == clockMark) }) && d.drawn == nil:
+		default:
+			continue
+		}
+		return fmt.Sprintf("%s cannot do justice to %q in %q; reword that part", d.tool.Name, w.text, d.Text)
+	}
+	return ""
+}
+
+// partOfFile reports whether the clause is about something in a file, and not all that it holds.
+func (d *drafter) partOfFile() bool {
+	return !d.has("contents content everything") && slices.ContainsFunc(d.find(fileMark), func(m mark) bool { return d.before(m.span).lower == "in" })
+}
+
+// aimedByGuess reports whether a search found the target, so that its words were used after a fashion.
+func (d *drafter) aimedByGuess() bool {
+	return len(d.find(fileMark))+len(d.free(lengthMark)) == 0
+}
+
+// doubtOddities notes what is allowed, but more often a misreading than a wish.
+func (d *drafter) doubtOddities() {
+	if !d.tool.Writes() {
+		return
+	}
+	now := d.task.Now.Format("2006-01-02 15:04")
+	day, hour := d.sole(Date), d.sole(Clock)
+	if day != "" && (day < now[:len(day)] || hour != "" && day+" "+hour < now || day > d.task.Now.AddDate(0, farAhead, 0).Format(time.DateOnly)) {
+		d.assume("%s %s is in the past or far ahead, and may not be meant", day, hour)
+	}
+	if old := d.target; old != nil && day != "" && day < old.get("date") {
+		d.assume("%s is earlier than it was, and a later one may be meant", day)
+	}
+	if d.each != nil && len(d.each.Options) > 1 && hour != "" {
+		d.assume("several things were all given the time %s", hour)
+	}
+	if d.verb.lower == "rename" && day+hour != "" {
+		d.assume("%q was taken as a move", d.Text)
+	}
+	for _, m := range d.marks {
+		lead := d.before(m.span).lower
+		starts := m.value == day || m.value == hour
+		if d.tool.act != Change && !d.said.holds(m.span) && (starts && lead == "to" || d.tool.takes(ID) && lexicon("from to for").has(lead)) {
+			d.assume("%q was read as if it were \"on\" or \"at\"", lead+" "+d.of(m.span))
+		}
+	}
+}
+
+// sole returns the value of the tool's first field of a kind, if it has just one.
+func (d *drafter) sole(kind Kind) string {
+	if f, ok := d.tool.first(kind); ok && len(d.slots[f.Name].Options) == 1 {
+		return strings.Join(Strings(d.slots[f.Name].Options[0].JSON), "")
+	}
+	return ""
+}
+
+// byName reports how the words name a thing: wholly, if they end as its title does and any others
+// say whom it is with or where; or at all, if one of them is in its title.
+func (d *drafter) byName(r row, found []word) (wholly, atAll bool) {
+	title := wordsOf(r.title())
+	wholly = r.get("path") == "" || len(found) == 0
+	ends := false
+	for _, w := range found {
+		at := slices.IndexFunc(title, func(t word) bool { return t.stem == w.stem })
+		if at < 0 {
+			wholly = wholly && lexicon("with in at").has(d.before(w.span).lower)
+			continue
+		}
+		atAll, ends = true, ends || at == len(title)-1 && title[at].lower == w.lower
+	}
+	return wholly && ends == atAll, atAll
+}
