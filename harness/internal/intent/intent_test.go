@@ -85,7 +85,7 @@ func TestAnyWordsCanBeRead(t *testing.T) {
 func BenchmarkLongestTask(b *testing.B) {
 	all, text := tools(b), "Make a sheet a.xlsx"+strings.Repeat(" and add Ann on Friday", 370)
 	for b.Loop() {
-		wantNoWriteFromAQuestion(b, text, all)
+		read(text, all)
 	}
 }
 

@@ -49,10 +49,13 @@ func (c *Clause) suits(t *Tool) bool {
 // forbids reports whether some clause rules the tool out altogether, as "don't send it" does.
 func (t *Task) forbids(tool *Tool) bool {
 	return slices.ContainsFunc(t.Clauses, func(c *Clause) bool {
+		if !c.Forbids {
+			return false
+		}
 		wholly := !slices.ContainsFunc(c.words, func(w word) bool {
 			return w.start > c.verb.start && !idle(w.lower) && !lexicon("anything yet any out").has(w.lower) && !tool.nouns[w.stem]
 		})
-		return c.Forbids && c.verb.text == "" || c.Forbids && wholly && (tool.verbs[c.verb.lower] || tool.act == c.Act() || c.Act() == Change && c.has("anything"))
+		return c.verb.text == "" || wholly && (tool.verbs[c.verb.lower] || tool.act == c.Act() || c.Act() == Change && c.has("anything"))
 	})
 }
 

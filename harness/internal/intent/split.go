@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// MaxClauses is as many as a task may have. The rest of a longer one is left as one more.
+const MaxClauses = 24
+
 // A splitter cuts a task into clauses, each at a verb that gives an order or asks a question.
 type splitter struct {
 	task  *Task
@@ -16,7 +19,7 @@ type splitter struct {
 func (s *splitter) split() {
 	first, verb := 0, s.verbFrom(0)
 	var unsure []string
-	for i := 1; i < len(s.words); i++ {
+	for i := 1; i < len(s.words) && len(s.task.Clauses) < MaxClauses; i++ {
 		joint := s.jointAt(i)
 		if joint == noJoint || i <= verb {
 			continue
@@ -56,7 +59,7 @@ func (s *splitter) refersBack(i int) bool {
 // refines reports whether the order at a verb only says more about the change before it, as
 // "add a total", "save it as plan.xlsx" and "keep the rest" do.
 func (s *splitter) refines(c *Clause, verb int) bool {
-	const longest = 200 // words; each refinement has the clause read again
+	const longest = 100 // words; each refinement has the clause read again
 	if len(c.words) > longest {
 		return false
 	}

@@ -14,11 +14,8 @@ import (
 	"tandem/skills"
 )
 
-// Limits on the steps that need no model, and so cost nothing from the budget.
-const (
-	maxClauses = 24
-	maxSteps   = 200
-)
+// maxSteps also bounds the steps that need no model, and so cost nothing from the budget.
+const maxSteps = 200
 
 // ErrNotForLoop hands back a task that asks for no change and for nothing from its world.
 var ErrNotForLoop = errors.New("the task is not one for the agent loop")
@@ -94,8 +91,8 @@ func Run(ctx context.Context, host Host, job Job) (skills.Outcome, error) {
 	if err != nil {
 		return skills.Outcome{}, err
 	}
-	if n := len(r.Task.Clauses); n > maxClauses {
-		return skills.Outcome{}, skills.Errorf(skills.CodeTooLarge, "the task has %d parts and the limit is %d; split it", n, maxClauses)
+	if len(r.Task.Clauses) > intent.MaxClauses {
+		return skills.Outcome{}, skills.Errorf(skills.CodeTooLarge, "the task has more than %d parts; split it", intent.MaxClauses)
 	}
 	if job.Notes == nil {
 		if err := r.plan(ctx); err != nil {

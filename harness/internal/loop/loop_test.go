@@ -123,6 +123,13 @@ func TestTheEndCheckGoesByTheRealState(t *testing.T) {
 	}
 }
 
+func TestATaskOfTooManyPartsIsRefusedWhole(t *testing.T) {
+	got := newDesk(t, harness.Config{}, skilltest.Says("?")).run(inOffice(strings.Repeat("Cancel the dentist. ", 300)))
+	if got.Error == nil || got.Error.Code != skills.CodeTooLarge || len(got.Steps) > 0 {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestWhatIsMissingIsTriedAgain(t *testing.T) {
 	config := harness.Config{Agent: harness.AgentConfig{Profiles: []harness.Profile{{Rounds: 1}}}}
 	d := newDesk(t, config, scripted("", "?", "?", `{"text":"Can you come?"}`))
