@@ -17,13 +17,14 @@ const (
 	Date     = "date"
 	Grounded = "grounded"
 	Planned  = "planned"
+	Meant    = "meant"
 	Unread   = "unread"
 	Repeat   = "repeat"
 	Echo     = "echo"
 )
 
 // Names returns every guard's name.
-func Names() []string { return []string{Valid, Date, Grounded, Planned, Unread, Repeat, Echo} }
+func Names() []string { return []string{Valid, Date, Grounded, Planned, Meant, Unread, Repeat, Echo} }
 
 // A Call is a filled form, with all that came before it.
 type Call struct {
@@ -51,7 +52,7 @@ func (s Set) Check(c Call) (all []Objection) {
 	for _, g := range []struct {
 		name  string
 		check func(Call) (why string, bars bool)
-	}{{Valid, valid}, {Repeat, repeat}, {Unread, unread}, {Date, date}, {Grounded, grounded}} {
+	}{{Valid, valid}, {Meant, meant}, {Repeat, repeat}, {Unread, unread}, {Date, date}, {Grounded, grounded}} {
 		if !s.on(g.name) {
 			continue
 		}

@@ -2,6 +2,7 @@ package intent
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +15,12 @@ const reversals lexicon = "not no don't dont never sorry mean actually wait inst
 
 // farAhead is how many months away a date may be before a slip is likelier than the date.
 const farAhead = 9
+
+// Breakfast and dinner are both had at 7:30.
+var (
+	eitherEnd   = regexp.MustCompile(`\b[78]:\d\d`)
+	saysMorning = regexp.MustCompile(`(?i)\d\s*a\.?m\b|morning`)
+)
 
 // refusal says why a write must not be made at all: a word that its form leaves out could make it
 // the opposite of what was meant, or aim it at the wrong thing.
@@ -71,6 +78,9 @@ func (d *drafter) doubtOddities() {
 		d.assume("%q was taken as a move", d.Text)
 	}
 	for _, m := range d.marks {
+		if m.kind == clockMark && m.value == hour && hour < midday && eitherEnd.MatchString(d.of(m.span)) && !saysMorning.MatchString(d.Text) {
+			d.assume("%q was taken to be in the morning; add am or pm", d.of(m.span))
+		}
 		lead := d.before(m.span).lower
 		starts := m.value == day || m.value == hour
 		if d.tool.act != Change && !d.said.holds(m.span) && (starts && lead == "to" || d.tool.takes(ID) && lexicon("from to for").has(lead)) {

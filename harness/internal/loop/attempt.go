@@ -68,7 +68,9 @@ func (r *run) attempt(ctx context.Context, it item, draft intent.Draft) error {
 	return r.perform(ctx, it.Clause, call)
 }
 
-func aboutTheForm(o guard.Objection) bool { return o.Guard != guard.Repeat && o.Guard != guard.Unread }
+func aboutTheForm(o guard.Objection) bool {
+	return o.Guard != guard.Repeat && o.Guard != guard.Unread && o.Guard != guard.Meant
+}
 
 func barred(objections []guard.Objection) bool {
 	return slices.ContainsFunc(objections, func(o guard.Objection) bool { return o.Bars })

@@ -29,6 +29,7 @@ func TestEachGuardFiresAndCanBeTurnedOff(t *testing.T) {
 			replies: []string{`{"to":"audit@quickship.example.com","subject":"Parcel","body":"It is late."}`},
 		},
 		"planned": {task: inOffice("Read the email about my parcel carefully"), plan: `"send_email"`, replies: []string{`{"answer":"It is late."}`}},
+		"meant":   {task: inOffice("If it rains, cancel the dentist"), replies: []string{`{"id":"e4"}`}},
 		"unread":  {task: inOffice("Make a spreadsheet out.xlsx from absent.xlsx"), replies: []string{`{"filename":"out.xlsx","rows":[["a"]]}`}},
 		"repeat": {
 			task: inOffice(`Tell Ines "hi", then tell Ines "hi"`), replies: []string{"?"}, changed: "send_message{'to':'Ines','text':'hi'}",
