@@ -30,8 +30,11 @@ run: build
 
 # Property tests are seeded so that a run repeats; RAPID_SEED=0 explores.
 test: export RAPID_SEED ?= 42
+# A raced binary would sleep a second before it exits. Many tests wait on processes, so more run at once
+# than a small machine has cores, and vet is left to `make lint`.
+test: export GORACE ?= atexit_sleep_ms=0
 test:
-	$(GO) test -race ./...
+	$(GO) test -race -vet=off -p 4 ./...
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "run gofmt -w on:" $$unformatted; exit 1; }

@@ -1,9 +1,9 @@
-// Score holds the results of `tandem batch` against a suite of tasks with numeric answers.
+// Score holds the results of `tandem batch` against a suite of tasks with known answers.
 //
 //	go run ./bench/score SUITE.jsonl RESULTS.jsonl
 //
-// A case is {"id", "input", "expect": {"number"}}. One with no expect has no right answer, so
-// verifying any answer to it counts as wrong.
+// A case is {"id", "input", "expect": {"number"}}, or has {"json"} with the fields that the value
+// must have. One with no expect has no right answer, so verifying any answer to it counts as wrong.
 package main
 
 import (
@@ -12,6 +12,7 @@ import (
 	"log"
 	"math"
 	"os"
+	"reflect"
 	"regexp"
 	"strconv"
 	"strings"
@@ -21,7 +22,28 @@ import (
 
 type testCase struct {
 	ID     string
-	Expect *struct{ Number float64 }
+	Expect *expectation
+}
+
+type expectation struct {
+	Number float64
+	JSON   map[string]any
+}
+
+func (e expectation) metBy(r harness.Result) bool {
+	if e.JSON == nil {
+		return answers(r, e.Number)
+	}
+	var got map[string]any
+	if r.Status != harness.Done || json.Unmarshal(r.Value, &got) != nil {
+		return false
+	}
+	for field, want := range e.JSON {
+		if !reflect.DeepEqual(got[field], want) {
+			return false
+		}
+	}
+	return true
 }
 
 func main() {
@@ -39,7 +61,7 @@ func main() {
 	for _, c := range cases {
 		r := results[c.ID]
 		seconds += r.Usage.Planner.Seconds + r.Usage.Worker.Seconds + r.Usage.Embedder.Seconds
-		isRight := c.Expect != nil && answers(r, c.Expect.Number)
+		isRight := c.Expect != nil && c.Expect.metBy(r)
 		if isRight {
 			right++
 		}
