@@ -11,6 +11,7 @@ import (
 var (
 	digitRun    = regexp.MustCompile(`^\.?\d+(?:[.,]\d+)*`)
 	spaceGroups = regexp.MustCompile(`^[1-9]\d{0,2}(?:[ \x{a0}\x{2009}\x{202f}]\d{3})+(?:\.\d+)?\b`)
+	listItem    = regexp.MustCompile(`^\d+(?:\.\d+)?`)
 	exponent    = regexp.MustCompile(`^[eE][+-]?\d{1,4}\b`)
 
 	plain        = regexp.MustCompile(`^\d*\.?\d+$`)
@@ -45,6 +46,18 @@ func readDigits(text string, i int) []Number {
 	n := Number{Value: value, Start: i, End: i + len(run), Ambiguous: ambiguous}
 	readSuffix(text, &n)
 	return []Number{n}
+}
+
+// readListItem reads one number from the middle of a long run of digits and separators. It does not
+// look at the rest, which a caller that steps through the run would otherwise pay for at every item.
+func readListItem(text string, i int) (Number, bool) {
+	const long = 64
+	inside := isDigit(text, i) && isDigit(text, i-2) && (text[i-1] == ',' || text[i-1] == '.')
+	if !inside || len(text)-i < long || strings.Trim(text[i:i+long], "0123456789,.") != "" {
+		return Number{}, false
+	}
+	item := listItem.FindString(text[i:])
+	return Number{Value: decimal(item), Start: i, End: i + len(item), Ambiguous: true}, true
 }
 
 // leadingPoint tells the point of ".5" from a full stop or an ellipsis.

@@ -53,6 +53,9 @@ func Find(text string) []Number {
 // At returns the unsigned number that starts at byte i, for callers with a grammar of their own.
 // Where digits and separators run on into several numbers ("1,2,3"), it is the first, marked ambiguous.
 func At(text string, i int) (Number, bool) {
+	if n, ok := readListItem(text, i); ok {
+		return n, true
+	}
 	numbers := read(text, i)
 	if len(numbers) == 0 {
 		return Number{}, false

@@ -125,3 +125,13 @@ func BenchmarkFind(b *testing.B) {
 		numword.Find(text)
 	}
 }
+
+func TestAtReadsOneItemInsideALongRun(t *testing.T) {
+	text := "7," + strings.Repeat("100,", 40) + "100"
+	if n, ok := numword.At(text, 2); !ok || text[n.Start:n.End] != "100" || !n.Ambiguous {
+		t.Errorf("inside the run: got %+v, %v", n, ok)
+	}
+	if n, ok := numword.At(text, 0); !ok || n.End != len(text) {
+		t.Errorf("at its start: got %+v, %v", n, ok)
+	}
+}

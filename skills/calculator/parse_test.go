@@ -138,3 +138,14 @@ func BenchmarkParseAndExecute(b *testing.B) {
 		}
 	}
 }
+
+func BenchmarkParseUnreadableRuns(b *testing.B) {
+	for _, run := range []string{"1,000,", "1.2.", "é", "aé"} {
+		task := "What is " + strings.Repeat(run, 7800/len(run))
+		b.Run(run, func(b *testing.B) {
+			for b.Loop() {
+				parse(task)
+			}
+		})
+	}
+}

@@ -3,6 +3,7 @@ package calculator
 import (
 	"regexp"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"tandem/internal/numword"
@@ -51,8 +52,10 @@ func tokenAt(body string, i int) token {
 	if raised := leadingRaised.FindString(rest); raised != "" {
 		return token{text: raised}
 	}
+	// A foreign word is one token, or numword would scan the rest of it at every letter.
 	_, size := utf8.DecodeRuneInString(rest)
-	return token{text: rest[:size]}
+	letters := len(rest) - len(strings.TrimLeftFunc(rest, unicode.IsLetter))
+	return token{text: rest[:max(size, letters)]}
 }
 
 func numberToken(text string, n numword.Number) token {
