@@ -152,6 +152,36 @@ func TestWordsRoundTheAmountThatMayChangeItLeaveAGap(t *testing.T) {
 	}
 }
 
+func TestAnAmountThatMayBeOfSomethingElseLeavesAGap(t *testing.T) {
+	rig := start(t, "en-US", skilltest.Says(`{}`))
+	for task, verdict := range map[string]harness.Verdict{
+		"She lent me 30 pounds. What is that in kg?":                  harness.Unverified,
+		"The crate weighs 30 pounds. What is that in kg?":             harness.Verified,
+		"3 pounds of apples in kg":                                    harness.Verified,
+		"My necklace is 9 carat. What is that in grams?":              harness.Unverified,
+		"2 quarts of cherries in litres":                              harness.Unverified,
+		"2 quarts of broth in litres":                                 harness.Verified,
+		"6 yards of mulch in metres":                                  harness.Unverified,
+		"half a yard of sand in metres":                               harness.Unverified,
+		"10 litres of compost in quarts":                              harness.Unverified,
+		"The hall is 9 m. How high is it in feet?":                    harness.Unverified,
+		"The lift can take 400 kg. How many grams is it?":             harness.Unverified,
+		"I cycled 9 km. Convert it to metres.":                        harness.Verified,
+		"5.11 ft in cm":                                               harness.Unverified,
+		"1.30 hours in minutes":                                       harness.Unverified,
+		"Lunch is at 13 h. How many minutes is that?":                 harness.Unverified,
+		"The door of the safe weighs 9 kg. How heavy is it in grams?": harness.Unverified,
+		"The lift can take 400 kg. How heavy is it in grams?":         harness.Unverified,
+		"The safe weighs 90 kg. How heavy is it in grams?":            harness.Verified,
+		"My uncle weighs 90 kg. How much do I weigh in grams?":        harness.Unverified,
+		"The barn is 40 m away. How big is it in feet?":               harness.Unverified,
+	} {
+		if got := rig.Ask(harness.Task{Input: task, Skill: "units"}); got.Verdict != verdict {
+			t.Errorf("%s: %s as %s (%s)", task, got.Verdict, got.Answer, got.Reason)
+		}
+	}
+}
+
 func TestAModelConfirmsWhichAmountIsMeant(t *testing.T) {
 	rig := start(t, "", skilltest.Says(`{"from":"10 km","to":"m"}`))
 	got := rig.Ask(harness.Task{Input: "I swam 3 miles on Monday. Convert 10 km to m.", Skill: "units"})

@@ -60,6 +60,9 @@ func judge(tokens []token, from, to token) (gaps []string) {
 			return []string{why}
 		}
 	}
+	if why := otherSense(tokens, from, to); why != "" {
+		return []string{why}
+	}
 	sentence := inSentence(tokens, to.sentence)
 	request, ok := findRequest(sentence, tokens, from)
 	if !ok {

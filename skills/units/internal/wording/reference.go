@@ -8,9 +8,16 @@ import (
 
 // This file judges a request that points back at its amount: "The parcel weighs 3 kg. What is that in pounds?"
 
+const roughly = `(?:(?:about|around|roughly|approximately|exactly|~) )?`
+
 var (
 	// afterAmount is all that may follow the amount, a quantity's name aside. "5 kg bags" and "5 cm on the map" are more.
 	afterAmount = regexp.MustCompile(`^(?:of (?:\pL+ ){1,2})?(?:(?:outside|outdoors|inside|away|here|today|tonight|tomorrow|yesterday|now|right now|this morning) )*[,:-]? ?(?:so )?$`)
+
+	// plainSubject is "the parcel weighs", but neither "the lid of the box weighs" nor "the van can carry".
+	plainSubject = regexp.MustCompile(`^(?:(?:the|a|an|this|that|my|our|his|her|their|its) )?\pL+ (?:is|are|am|weighs?|measures?|stands?|:|=) ` + roughly + `$`)
+	ownDeed      = regexp.MustCompile(`^(?:i|we|he|she|they) \pL+ ` + roughly + `$`) // "it" is then the amount
+	ownWeight    = regexp.MustCompile(`^(?:i (?:weigh|am)|my weight is) ` + roughly + `$`)
 
 	// extents are the ways to measure one thing, by the words for each.
 	extents = map[string]string{
@@ -18,6 +25,7 @@ var (
 		"tall": "height", "high": "height", "height": "height", "altitude": "height", "elevation": "height",
 		"far": "distance", "away": "distance", "distance": "distance",
 		"radius": "radius", "diameter": "diameter", "circumference": "perimeter", "perimeter": "perimeter", "area": "area",
+		"big": "size", "size": "size",
 	}
 
 	// owners maps a possessive to the subject that it stands for.
@@ -37,7 +45,24 @@ func blursReference(words, request []token, from token) bool {
 	if len(after) > 0 && quantityNames[after[0].shape] {
 		after = after[1:]
 	}
-	return hasAny(before, joiners) && hasContent(words) || countsAmount(before) || !afterAmount.MatchString(shapeOf(after)) || asksOfAnother(words, request, from)
+	return hasAny(before, joiners) && hasContent(words) || countsAmount(before) || !afterAmount.MatchString(shapeOf(after)) || asksOfAnother(words, request, from) ||
+		asksOfThing(request) && !measuresSubject(before, request)
+}
+
+// asksOfThing tells "how heavy is it" and "its weight" from "what is that", which can only be the amount.
+func asksOfThing(request []token) bool {
+	return !hasAny(request, setOf("that this")) && slices.ContainsFunc(request, func(t token) bool {
+		return t.shape == "it" || !glue[t.shape] && t.shape != "value"
+	}) || hasAny(request, setOf("weigh"))
+}
+
+// measuresSubject reports whether the words before an amount give it as the measure of one thing, the one asked about.
+func measuresSubject(before, request []token) bool {
+	shape := shapeOf(before)
+	if strings.Contains(shapeOf(request), "do i weigh ") {
+		return ownWeight.MatchString(shape)
+	}
+	return plainSubject.MatchString(shape) || !hasContent(request) && ownDeed.MatchString(shape)
 }
 
 // countsAmount tells "laps of", "many" and "repeatedly" before an amount from "a length of".
@@ -53,9 +78,15 @@ func asksOfAnother(statement, request []token, from token) bool {
 		if subject := owners[t.shape]; subject != "" {
 			return statement[0].shape != subject && (statement[0].shape != t.shape || len(statement) < 2 || !quantityNames[statement[1].shape])
 		}
-		return extents[t.shape] != "" && from.unit.Measures("m") && slices.ContainsFunc(statement, func(s token) bool {
-			return extents[s.shape] != "" && extents[s.shape] != extents[t.shape]
-		})
+		asked := extents[t.shape]
+		if asked == "" || !from.unit.Measures("m") {
+			return false
+		}
+		if !slices.ContainsFunc(statement, func(s token) bool { return extents[s.shape] != "" }) {
+			// A bare measure is a thing's length or a person's height.
+			return asked != "length" && asked != "distance" && (asked != "height" || !hasAny(statement[:1], setOf("i he she")))
+		}
+		return slices.ContainsFunc(statement, func(s token) bool { return extents[s.shape] != "" && extents[s.shape] != asked })
 	})
 }
 
