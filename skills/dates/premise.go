@@ -13,13 +13,19 @@ var (
 	dateOf    = pattern(`^the date `)
 	blank     = pattern(` `)
 	birth     = pattern(`^i was born (.+)$`)
-	event     = pattern(`^[\pL' ]+ (?:due|is|was|on) $`)
-	whichIs   = pattern(`,? (?:which|and that|that) (?:is|was) `)
-	elapsed   = pattern(`^(?:(.+?) (?:has|have) (?:passed|elapsed|gone by)|it has been (.+?))(?: since(?: then| that day)?)?$`)
+	event     = pattern(`^(?:` + owner + occasions + ` (?:is|was) (?:due )?(?:on )?|` + owner + `\pL+ (?:is|was) due (?:on )?|` +
+		`(?:` + owner + `\pL+|\pL+(?: and \pL+)?) (?:got |was |were )?` + happenings + ` on )$`)
+	whichIs = pattern(`,? (?:which|and that|that) (?:is|was) `)
+	elapsed = pattern(`^(?:(.+?) (?:has|have) (?:passed|elapsed|gone by)|it has been (.+?))(?: since(?: then| that day)?)?$`)
 )
 
-// hedges are words that keep a statement from simply being so.
-const hedges = "not never no t if unless or thought thinks think believes believed said says claims wrongly nearly almost about before after eve until of from following since"
+// These are the words that say a thing takes place on a day. Any others may give a date that was only
+// planned, guessed or made up.
+const (
+	owner      = `(?:the|my|our|your|his|her|their|\pL+'s) `
+	occasions  = `(?:meeting|appointment|interview|wedding|party|birthday|launch|concert|match|game|exam|test|flight|trip|visit|delivery|deadline|election|conference)`
+	happenings = `(?:moved|married|met|born|arrived|left|started|began|ended|finished|opened|closed|launched|joined|graduated|retired|died|happened|took place)`
+)
 
 // withPremises applies the statements before a question, if it understands them all.
 func (p parser) withPremises(f form, premises []string) (form, bool) {
@@ -91,14 +97,14 @@ func (p parser) equate(relative, day string) (string, bool) {
 	return r.Length.Times(-1).From(d.Text), true
 }
 
-// eventDay reads "the launch was on 3 May 2021", where it does not matter what the event is.
+// eventDay reads "the launch was on 3 May 2021".
 func (p parser) eventDay(statement string) (string, bool) {
 	found := when.Find(statement, p.ctx)
 	if len(found) != 1 || found[0].Kind != when.Date || found[0].End != len(statement) {
 		return "", false
 	}
 	label := statement[:found[0].Start]
-	return found[0].Text, event().MatchString(label) && !hasWord(label, hedges)
+	return found[0].Text, event().MatchString(label) && !hasWord(label, "no never not nobody nothing none neither nearly almost")
 }
 
 // presentAfter reads an event and the time that has passed since.

@@ -25,10 +25,17 @@ var (
 )
 
 // otherTimes are words that may put a message's present somewhere else.
-const otherTimes = "said told wrote written sent dated then ago old once forwarded fwd if unless whenever every each"
+const otherTimes = "said told wrote written sent dated then ago old once forwarded fwd if unless whenever every each midnight"
 
 // aheadCues show that "in 3 days" lies ahead, and is not how long something takes.
 const aheadCues = "will ll shall going let lets due available free see meet leaving coming arriving"
+
+// Words by which a message shows that a phrase counts from the day it was written.
+const (
+	correspondents = "i me my we us our you your let lets please"
+	afterDay       = "at in on for to with by and but so as because around morning afternoon evening night please i we you"
+	figurative     = "no not never t like so though"
+)
 
 // quotation reads a task that quotes a phrase and also gives the message that it comes from.
 func (p parser) quotation(task string) (q quotation, ok bool) {
@@ -99,7 +106,8 @@ func (p parser) inMessage(f *form, quote when.Phrase, message string) bool {
 			f.When += " " + stated
 		}
 	}
-	return same && !p.speaksOfAnotherTime(message, whole) && len(others) == 0 && !year.MatchString(rest) && !hasWord(rest, otherTimes) && !dependent().MatchString(message[whole.End:])
+	return same && !p.speaksOfAnotherTime(message, whole) && countsFromWriting(message, whole) &&
+		len(others) == 0 && !year.MatchString(rest) && !hasWord(rest, otherTimes) && !dependent().MatchString(message[whole.End:])
 }
 
 // speaksOfAnotherTime reports whether a relative phrase may not count from the present: it is
@@ -111,4 +119,28 @@ func (p parser) speaksOfAnotherTime(message string, phrase when.Phrase) bool {
 		len(lead) > 0 && lead[len(lead)-1] == "of" ||
 		!phrase.Floating && phrase.Time.After(p.ctx.Now) && likelyTense(message) == when.LikelyPast ||
 		phrase.FromNow && wordsOf(phrase.Text)[0] == "in" && !hasWord(message, aheadCues)
+}
+
+// countsFromWriting reports whether a message is plainly about its writer's own days. In a story, a saying
+// or "kids today", the phrase is tied to no date.
+func countsFromWriting(message string, phrase when.Phrase) bool {
+	before, after := wordsOf(message[:phrase.Start]), wordsOf(message[phrase.End:])
+	if len(before) > 0 && hasWord(before[len(before)-1], "the my our your his her their") {
+		return false // "my last Friday at work"
+	}
+	if !phrase.FromNow || len(before)+len(after) == 0 {
+		return true
+	}
+	if !hasWord(message, correspondents) {
+		return false
+	}
+	if len(wordsOf(phrase.Text)) > 1 {
+		return true
+	}
+	// One word alone may be a noun, as in "a better tomorrow", a title, or mean "these days".
+	endsClause := len(after) == 0 || strings.ContainsAny(message[phrase.End:][:1], ".,;!?") || hasWord(after[0], afterDay)
+	isNoun := slices.Contains(before[max(0, len(before)-2):], "a") || len(before) > 0 && phrase.Text != strings.ToLower(phrase.Text)
+	once := likelyTense(message) == when.LikelyPast || !hasWord(phrase.Text, "today now yesterday") ||
+		!hasWord(phrase.Text, "yesterday") && hasWord(message, aheadCues+" please")
+	return endsClause && !isNoun && once && !hasWord(message, figurative)
 }
