@@ -50,6 +50,7 @@ S3,Rome,Lyon,2024-03-11,120,EUR,2
 S4,Oslo,Paris,2024-01-09,80,EUR,3
 `,
 	"accounts.csv": "Month,Account,Balance,Interest Rate,Budget (millions)\nJan,Main,10,2%,4\nFeb,Main,20,2%,5\nFeb,Spare,5,1%,6\n",
+	"players.csv":  "Name,Club,Age,Joined Date\nAda,Rovers,35,2020-01-15\nBen,Rovers,33,2021-01-15\nCal,United,20,2023-01-15\n",
 	"quarters.csv": "Year,Quarter,Revenue\n2023,Q1,5\n2023,Q2,7\n2024,Q1,4\n",
 	"bank.csv":     "Ref,Payee,Amount\n1,Rent,-900\n2,Shop,-50\n2,Shop,-50\n",
 	"sales.csv":    "Region,Grade,Amount\nNorth,A,5\nnorth ,A+,7\nNorth East,B,1\nSouth,A,\nWest,B,9\n",
@@ -196,6 +197,10 @@ func TestMurkyQuestionsSayWhy(t *testing.T) {
 			"Which shipment was last?":                 "may also mean",
 		},
 		"accounts.csv": {"total balance": "level at that time", "total interest rate": "no total", "What is the budget of Spare?": "not scaled"},
+		"players.csv": {
+			"Which club is oldest?": "of its own", "What is the newest club?": "of its own", "How old is United?": "that of its Club",
+			"What is the joined date of United?": "that of its Club",
+		},
 		"quarters.csv": {"Which quarter had the highest total revenue?": "other years"},
 		"bank.csv":     {"What is the largest amount?": "mostly negative", "total amount": "there twice"},
 		"sales.csv":    {"total amount for North": `"North East"`, "total amount": "no figure in Amount"},

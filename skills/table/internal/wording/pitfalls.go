@@ -31,6 +31,7 @@ func (r *reader) inspectQueries() {
 		if op == query.Sum && (r.has(total) || q.By == "") && r.rowsOf(q.Where) > 1 {
 			r.inspectSum(r.columnNamed(figure), q)
 		}
+		r.inspectOwner(q)
 		if q.Group != "" {
 			r.inspectSeasons(r.columnNamed(q.Group))
 		} else if q.Measure != "" && (q.Op == query.Most || q.Op == query.Least) {
@@ -62,6 +63,26 @@ func (r *reader) inspectSum(c *column, q query.Query) {
 		apart := r.isFixed(t) && t.Kind != grid.Dates || t.Name == q.Group && q.Period == ""
 		if (t.isTime() || among(t.head(), "month quarter week period")) && len(t.Values) > 2 && !apart {
 			r.doubt("%s was added up over %s, though each row may give its level at that time", c.Name, t.Name)
+		}
+	}
+}
+
+// inspectOwner doubts a query that takes a row's age, size or date for that of something the row only
+// names: the oldest department need not be that of the oldest employee.
+func (r *reader) inspectOwner(q query.Query) {
+	owns := func(c *column) bool { return c.key || c.Kind != grid.Texts || c.named("name product item") }
+	switch word := r.at(r.find(highest, lowest, more, fewer)); q.Op {
+	case query.Most, query.Least:
+		c := r.columnNamed(q.Column)
+		ofRow := anyAmong(word.before, "has had have with") || slices.ContainsFunc(r.mentions, func(m mention) bool { return m.is(rowNoun) && m.column() != c })
+		if word.implies != "" && word.implies != priceNames && !ofRow && (!owns(c) || !c.key && word.implies == dateNames && c.Kind == grid.Texts) {
+			r.doubt("%q was judged by the rows of each %s, which may have a figure of its own", r.quote(word.stretch), c.Name)
+		}
+	case query.Lookup:
+		c := r.columnNamed(q.Column)
+		personal := c.named("age height weight") || c.Kind == grid.Dates && !c.datesTheRow()
+		if personal && len(r.filters) > 0 && !r.has(rowNoun) && !slices.ContainsFunc(r.filters, func(f filter) bool { return owns(f.column) }) {
+			r.doubt("the %s of a row was taken for that of its %s", c.Name, r.filters[0].column.Name)
 		}
 	}
 }
