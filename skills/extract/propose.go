@@ -16,7 +16,7 @@ import (
 func (r *reading) propose() (skills.Proposal, error) {
 	for _, s := range r.slots {
 		readers, doubt := r.cover(s)
-		doubt = cmp.Or(doubt, r.overlooked(s))
+		doubt = cmp.Or(s.overruled, doubt, r.overlooked(s))
 		what := s.Title()
 		if s.choice.null() {
 			what = "the absence of " + what

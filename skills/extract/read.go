@@ -139,6 +139,7 @@ func (r *reading) copyValues(ctx context.Context) error {
 			return err
 		}
 	}
+	r.overrule()
 	return nil
 }
 

@@ -46,8 +46,9 @@ type slot struct {
 	votes   []vote
 	missed  []skills.Role // those that failed to read a window
 
-	options []option // best first
-	choice  option
+	options   []option // best first
+	choice    option
+	overruled string // why code set the best option aside
 }
 
 // An option is a value that a slot could have. Null has no span.
