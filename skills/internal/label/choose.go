@@ -134,8 +134,12 @@ func (p *poll) agree(model vote) {
 // differ takes the likelier of two readings.
 func (p *poll) differ(model vote) {
 	needed := map[firmness]float64{guessing: 0, leaning: likely, firm: undoubting}
-	odds, yields := needed[p.view.firmness]
-	if yields && (model.odds >= odds || model.odds < 0 && p.view.firmness < firm) {
+	standing := p.view.firmness
+	if len(p.text) > shortText { // a disclaimer is a small part of it, and the embedder read the rest
+		standing = max(standing, p.view.aside)
+	}
+	odds, yields := needed[standing]
+	if yields && (model.odds >= odds || model.odds < 0 && standing < firm) {
 		p.settle(model.chosen, model.by)
 	} else {
 		p.settle(p.view.chosen, embedder)

@@ -38,8 +38,9 @@ const (
 // A view is the embedder's reading.
 type view struct {
 	firmness firmness
-	chosen   []int // empty if no label fits and none is a catch-all
-	ranking  []int // the labels that are no catch-all, likeliest first; nil if likeness tells nothing
+	aside    firmness // what it would be but for a disclaimer that was left out of the text
+	chosen   []int    // empty if no label fits and none is a catch-all
+	ranking  []int    // the labels that are no catch-all, likeliest first; nil if likeness tells nothing
 	quotes   []string
 	doubt    string // a reason not to verify, whoever agrees
 }
@@ -109,6 +110,9 @@ func (s Set) look(ctx context.Context, models skills.Models, text string) (view,
 	}
 	v, err := look(ctx, models, meant)
 	if disclaims && v.firmness != silent && (meant == text || v.firmness < firm || len(v.chosen) == 0 || s.Labels[v.chosen[0]].CatchAll) {
+		if meant != text && s.topical() {
+			v.aside = v.firmness
+		}
 		v.firmness, v.doubt = guessing, "the text says what it is not about, which misleads small models"
 	}
 	if !s.topical() {
