@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"tandem/harness/internal/intent"
 	"tandem/skills"
 )
 
@@ -47,6 +48,9 @@ func (r *run) journalProposal(ctx context.Context, skill skills.Skill, p proposa
 	destroys, err := destroyedBy(ctx, skill, p)
 	if err != nil {
 		return effect{}, err
+	}
+	if destroys != "" && intent.OnAModelsWord(p.Gaps) {
+		return effect{}, skills.Errorf(CodeDeclined, "%s %s was not run, since it would replace what is there and code knows no verb in the task that asks for that; begin with a plain verb, such as replace or move", p.Skill, p.Args)
 	}
 	soFar := Result{Route: r.result.Route, Usage: r.result.Usage, Notices: r.result.Notices}
 	proposed := entry{Kind: entryProposed, Approval: strings.ToLower(rand.Text()), Proposal: &p, SoFar: &soFar, Destroys: destroys, Loop: loop}
@@ -152,7 +156,7 @@ func (r *run) obtainApproval(ctx context.Context, proposed entry) error {
 }
 
 func declined(p proposal) error {
-	remedy := "list the skill under approve: in the config"
+	remedy := "submit the task where a person can approve it"
 	if p.Misread {
 		remedy = "reword the task (" + strings.Join(p.Gaps, "; ") + ")"
 	}

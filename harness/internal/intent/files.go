@@ -37,7 +37,7 @@ func (d *drafter) newFile(s *Slot) []Value {
 	ext := d.tool.extension(s.Field)
 	marks := slices.DeleteFunc(d.free(fileMark), func(m mark) bool {
 		return isPattern(m.value) || ext != "" && !strings.EqualFold(path.Ext(m.value), ext) ||
-			lexicon("from of using on").has(d.before(m.span).lower) && !d.has("replace overwrite")
+			(d.isSource(m) || lexicon("of on").has(d.before(m.span).lower)) && !d.has("replace overwrite")
 	})
 	if len(marks) > 0 {
 		m, guess := marks[0], ""
@@ -67,7 +67,26 @@ func (d *drafter) newFile(s *Slot) []Value {
 		name := strings.ToLower(strings.ReplaceAll(spell(topic[:min(len(topic), 2)]), " ", "_")) + ext
 		return valueOf(name, "no file is named, so it was called "+name)
 	}
+	if slices.ContainsFunc(d.find(fileMark), d.isSource) {
+		return d.lacks(s)
+	}
 	return nil
+}
+
+// leadOf returns the word that leads up to a file, or to the list that it is in.
+func (c *Clause) leadOf(m mark) word {
+	files := c.find(fileMark)
+	w := c.before(m.span)
+	for lexicon("file files and").has(w.lower) || w.text != "" && marked(files, w) {
+		w = c.before(w.span)
+	}
+	return w
+}
+
+// isSource reports whether a file is named as something to draw on, as in "a summary of a.log".
+func (c *Clause) isSource(m mark) bool {
+	lead := c.leadOf(m)
+	return lexicon("from of using about summarising summarizing").has(lead.lower) && !lexicon("end bottom foot top").has(c.before(lead.span).lower)
 }
 
 // destination is where a move goes: a name, or a folder, which ends in a slash.

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"tandem/internal/jsonobj"
+	"tandem/internal/numword"
 )
 
 const (
@@ -18,7 +20,7 @@ const (
 // Hedge says why the clause, though it speaks of a write, is no plain order for this one.
 // It returns "" if code sees no such reason.
 func (c *Clause) Hedge(t *Tool, args json.RawMessage, seen []Seen) string {
-	return cmp.Or(c.reported(t), c.conditional(), c.untimely(t), c.spared(t, args, seen))
+	return cmp.Or(c.reported(t), c.unordered(t), c.conditional(), c.untimely(t), c.unmeasured(t), c.spared(t, args, seen), c.overSource(t, args))
 }
 
 // reported is for hearsay, and for a wish that something stay as it is.
@@ -29,17 +31,88 @@ func (c *Clause) reported(t *Tool) string {
 	return ""
 }
 
+// conditional objects to a write that hangs on a condition, in its own clause or in any before it.
 func (c *Clause) conditional() string {
-	words := c.plain()
-	for i, w := range words {
-		polite := i+1 < len(words) && lexicon("you possible").has(words[i+1].lower)
-		asked := w.start > c.verb.start && (c.verb.lower == "ask" || c.has("ask asking"))
-		inTitle := w.start > c.verb.start && w.capital() && c.verb.text != ""
-		if lexicon("if unless provided assuming").has(w.lower) && !polite && !asked && !inTitle {
-			return fmt.Sprintf("code cannot judge the condition %q; ask about it first, then give the order", w.text)
+	found := c.condition("if unless provided assuming")
+	for e := c.earlier; e != nil && found == ""; e = e.earlier {
+		found = e.condition("if unless provided assuming whether otherwise")
+	}
+	if found == "" {
+		return ""
+	}
+	return fmt.Sprintf("code cannot judge the condition %q; ask about it first, then give the order", found)
+}
+
+// condition returns the first word of the lexicon that sets a condition, or "".
+func (c *Clause) condition(l lexicon) string {
+	for _, w := range c.plain() {
+		if !l.has(w.lower) {
+			continue
+		}
+		next := c.after(w.span)
+		opens := strings.ContainsAny(c.of(span{max(c.start, c.before(w.span).end), w.start}), ".!?") || lexicon("so not yes").has(next.lower)
+		polite := next.lower == "possible" || next.lower == "you" && lexicon("can could would will please like don't").has(c.after(next.span).lower)
+		asked := c.verb.lower == "ask" || c.has("ask asking")
+		inTitle := w.capital() && c.verb.text != ""
+		if !polite && (opens || w.start <= c.verb.start || !asked && !inTitle) {
+			return w.text
 		}
 	}
 	return ""
+}
+
+// unmeasured is for "two free hours" and "three slots", where code would book one usual hour.
+func (c *Clause) unmeasured(t *Tool) string {
+	const reach = 4 // words from the number to its unit
+	for e := c; e != nil && t.needs(Clock) && !t.takes(Text); e = e.earlier {
+		for i, w := range e.words {
+			counts := lexicon("couple few several half").has(w.lower) || w.lower != "one" && len(numword.Find(w.text)) > 0
+			if !counts || marked(e.marks, w) || e.said.holds(w.span) || e != c && e.Commands() {
+				continue
+			}
+			for _, unit := range e.words[i+1 : min(i+1+reach, len(e.words))] {
+				if lexicon("hours hrs minutes mins slots gaps").has(unit.lower) && !marked(e.marks, unit) || w.lower == "half" && unit.lower == "hour" {
+					return fmt.Sprintf(`code cannot tell how long %q is; ask for one stretch, as in "a free slot of 90 minutes"`, e.of(span{w.start, unit.end}))
+				}
+			}
+		}
+	}
+	return ""
+}
+
+// overSource objects to a write into a file that the task names only as something to draw on.
+func (c *Clause) overSource(t *Tool, args json.RawMessage) string {
+	if t.act != Create && t.act != Extend || c.has("replace overwrite") {
+		return ""
+	}
+	form, _ := jsonobj.Parse(args)
+	for _, f := range t.Fields {
+		if f.Kind != NewFile && (f.Kind != File || t.act != Extend) {
+			continue
+		}
+		for _, name := range Strings(form.Get(f.Name)) {
+			if c.onlyDrawsOn(name, t) {
+				return fmt.Sprintf("the task draws on %s, and does not say to write to it; name the file to write", name)
+			}
+		}
+	}
+	return ""
+}
+
+func (c *Clause) onlyDrawsOn(name string, t *Tool) (drawn bool) {
+	for e := c; e != nil && !drawn; e = e.earlier {
+		for _, m := range e.find(fileMark) {
+			if !strings.EqualFold(path.Base(m.value), path.Base(name)) {
+				continue
+			}
+			read := !e.Commands() && t.act == Create && !c.has("back there")
+			if !read && !e.isSource(m) || path.Clean(name) != path.Clean(m.value) && path.Dir(m.value) != "." {
+				return false
+			}
+			drawn = true
+		}
+	}
+	return drawn
 }
 
 // untimely is for "at 5pm, tell Ann" and "on Fridays", which one call made now cannot honour.

@@ -18,7 +18,7 @@ type Match struct {
 
 // Calls reports whether the clause's own words ask for a change of the sort that the tool makes.
 func (c *Clause) Calls(t *Tool) bool {
-	if !t.Writes() || c.Question || c.Forbids || c.task.forbids(t) {
+	if !t.Writes() || c.Question || c.Forbids || c.task.forbids(t) || t.act == Create && c.Ignores(t) && c.fillsFile() {
 		return false
 	}
 	own, named := t.verbs[c.verb.lower], c.names(t) > 0

@@ -116,7 +116,7 @@ func (c *Clause) Doubts(t *Tool) []string {
 	if c.Calls(t) {
 		return c.Unsure
 	}
-	return append(slices.Clip(c.Unsure), fmt.Sprintf("only a model says that %q asks for %s", c.Text, t.Name))
+	return append(slices.Clip(c.Unsure), modelsWord+fmt.Sprintf("%q asks for %s", c.Text, t.Name))
 }
 
 func (c *Clause) of(s span) string { return c.task.Text[s.start:s.end] }

@@ -39,8 +39,10 @@ func (r *run) finish(ctx context.Context, report verify.Report) (skills.Outcome,
 			lines = slices.Insert(lines, 0, words)
 		}
 	}
-	for _, i := range report.Missing {
-		lines = append(lines, fmt.Sprintf("Not done: %s (%s)", r.Task.Clauses[i].Text, r.whyNot(i)))
+	for i, c := range r.Task.Clauses {
+		if slices.Contains(report.Missing, i) || c.Act() == intent.Unknown && r.Setbacks[i] != "" {
+			lines = append(lines, fmt.Sprintf("Not done: %s (%s)", c.Text, r.whyNot(i)))
+		}
 	}
 	if outcome.Answer = strings.Join(lines, "\n"); outcome.Answer == "" {
 		outcome.Answer = "Nothing was done."

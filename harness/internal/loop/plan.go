@@ -86,7 +86,7 @@ func (r *run) contenders(ctx context.Context, c *intent.Clause) ([]*intent.Tool,
 	if len(matches) == 0 || !matches[0].Tool.Writes() {
 		for _, tool := range r.Task.Tools {
 			listed := slices.ContainsFunc(matches, func(m intent.Match) bool { return m.Tool == tool })
-			if !listed && !c.Forbids && (!tool.Writes() || c.Commands() && c.Act() == intent.Unknown) {
+			if !listed && !c.Forbids && (!tool.Writes() || c.Commands() && c.Act() == intent.Unknown && !c.Ignores(tool)) {
 				matches = append(matches, intent.Match{Tool: tool})
 			}
 		}
