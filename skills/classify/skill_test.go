@@ -92,6 +92,8 @@ func TestACloseCallNeedsASureModel(t *testing.T) {
 		setup := both(says("late parcel"))
 		setup.Logprob = logprob
 		skilltest.Want(t, setup.Start(t).Ask(task("the van is late again", topics)), want, `{"topic":"late_parcel"}`)
+		setup.Worker, setup.Planner = says("other"), says("other")
+		skilltest.Want(t, setup.Start(t).Ask(task("Classify: we saw a heron today", topics)), want, `{"topic":"other"}`)
 	}
 }
 

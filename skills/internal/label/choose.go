@@ -128,6 +128,9 @@ func (p *poll) agree(model vote) {
 	case f == guessing && p.view.doubt != "":
 	case f == guessing, f == leaning && (!sure || p.namesRival(model.chosen)):
 		p.doubt("%s is a close call: both readers chose %s, but not firmly", p.set.what(), p.set.say(model.chosen))
+	case !model.assured(convinced) && (len(model.chosen) == 0 || p.set.Labels[model.chosen[0]].CatchAll):
+		// A text that neither reader understands looks to both like one that no label fits.
+		p.doubt("%s is a close call: %s was not sure that no label fits", p.set.what(), model.by.Model)
 	}
 }
 
