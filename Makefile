@@ -15,6 +15,9 @@ LINT = $(shell golangci-lint version --short 2>/dev/null | grep -Fqx $(LINT_VERS
 TASK = Draw a regular hexagon and connect every pair of vertices except one. The pair you don't connect are not \
 	on opposite sides of the hexagon but along a shorter diagonal. How many triangles of any size are in this figure?
 
+# SQLite and QuickJS are translated C with memory of their own, which the race detector only slows down.
+UNRACED := $(foreach p,sqlite/lib libquickjs libc,-gcflags=modernc.org/$(p)=-race=false)
+
 .PHONY: build run test lint clean
 
 build:
@@ -34,7 +37,7 @@ test: export RAPID_SEED ?= 42
 # than a small machine has cores, and vet is left to `make lint`.
 test: export GORACE ?= atexit_sleep_ms=0
 test:
-	$(GO) test -race -vet=off -p 4 ./...
+	$(GO) test -race $(UNRACED) -vet=off -p 4 ./...
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "run gofmt -w on:" $$unformatted; exit 1; }
