@@ -69,13 +69,18 @@ func (r *run) apply(skill skills.Skill) (skills.Skill, skills.Suitability) {
 	if r.task.hasSchema() {
 		view.Schema = r.task.Schema
 	}
-	for _, document := range r.task.Documents {
-		view.Documents = append(view.Documents, skills.Document{Name: document.Name, Data: document.bytes()})
-	}
+	view.Documents = r.documents()
 	applied, suits := skill.For(view)
 	applied.Name, applied.Effect, applied.Schema = skill.Name, skill.Effect, skill.Schema
 	r.intended[skill.Name] = suits == skills.Intended
 	return applied, suits
+}
+
+func (t Task) documentsForSkills() (all []skills.Document) {
+	for _, d := range t.Documents {
+		all = append(all, skills.Document{Name: d.Name, Data: d.bytes()})
+	}
+	return all
 }
 
 func (d Document) bytes() []byte {

@@ -10,7 +10,7 @@ import (
 
 	"tandem/harness"
 	"tandem/internal/fakemodel"
-	"tandem/internal/papers"
+	"tandem/internal/skilltest"
 	"tandem/pool"
 	"tandem/skills"
 	"tandem/skills/calculator"
@@ -35,7 +35,7 @@ type mind struct {
 }
 
 func (m mind) reply(c fakemodel.Call) string {
-	if answer, isExam := examAnswer(c); isExam && !m.dunce {
+	if answer, isExam := skilltest.ExamAnswer(c); isExam && !m.dunce {
 		return answer
 	}
 	switch {
@@ -50,14 +50,6 @@ func (m mind) reply(c fakemodel.Call) string {
 }
 
 func isRouting(c fakemodel.Call) bool { return strings.Contains(string(c.Schema), `"tool"`) }
-
-func examAnswer(c fakemodel.Call) (string, bool) {
-	var texts []string
-	for _, m := range c.Messages {
-		texts = append(texts, m.Content)
-	}
-	return papers.Answer(texts...)
-}
 
 // A setup describes a harness over one fake Ollama.
 type setup struct {
@@ -153,7 +145,7 @@ func (r *rig) run(task harness.Task, o harness.Options) harness.Result {
 // calls counts the chats that were not exams.
 func (r *rig) calls(model string) (n int) {
 	for _, c := range r.server.Calls() {
-		if _, isExam := examAnswer(c); c.Model == model && !isExam && len(c.Messages) > 0 {
+		if _, isExam := skilltest.ExamAnswer(c); c.Model == model && !isExam && len(c.Messages) > 0 {
 			n++
 		}
 	}

@@ -26,6 +26,7 @@ type run struct {
 	tape    *tape // set in a replay, where it stands in for the models
 
 	taskSchema func() (*schema.Schema, error) // compiles it on first use
+	documents  func() []skills.Document       // copied once, for all skills
 
 	result    Result
 	world     skills.World

@@ -50,7 +50,7 @@ func (s Setup) Start(t testing.TB) *Rig {
 		Digests: map[string]string{"worker": "aaaaaaaaaaaa", "planner": "bbbbbbbbbbbb", "coder": "cccccccccccc", "embedder": "dddddddddddd"},
 		Embed:   s.Embed,
 		Reply: func(c fakemodel.Call) fakemodel.Reply {
-			if answer, isExam := examAnswer(c); isExam && !s.Dunces {
+			if answer, isExam := ExamAnswer(c); isExam && !s.Dunces {
 				return fakemodel.Reply{Content: answer}
 			}
 			return fakemodel.Reply{Content: scripts[c.Model](c), Logprob: s.Logprob}
@@ -90,7 +90,8 @@ func (s Setup) endpoint() pool.Endpoint {
 	}
 }
 
-func examAnswer(c fakemodel.Call) (string, bool) {
+// ExamAnswer returns the right reply if the call is an exam question.
+func ExamAnswer(c fakemodel.Call) (string, bool) {
 	texts := make([]string, len(c.Messages))
 	for i, m := range c.Messages {
 		texts[i] = m.Content
@@ -107,7 +108,7 @@ func (r *Rig) Ask(task harness.Task) harness.Result {
 // Chats returns the calls to a model that were not exams.
 func (r *Rig) Chats(model string) (calls []fakemodel.Call) {
 	for _, c := range r.Server.Calls() {
-		if _, isExam := examAnswer(c); c.Model == model && !isExam && len(c.Messages) > 0 {
+		if _, isExam := ExamAnswer(c); c.Model == model && !isExam && len(c.Messages) > 0 {
 			calls = append(calls, c)
 		}
 	}
