@@ -1,0 +1,51 @@
+package passage
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"tandem/internal/jsonobj"
+	"tandem/skills"
+)
+
+// Outcome is what an executor gives for an answer. Its check holds the quote against text, which
+// is the source as it is now, and the answer against the quote.
+func Outcome(answer string, source skills.Source, text string) skills.Outcome {
+	return skills.Outcome{
+		Value: jsonobj.Encode(answer), Answer: answer, Sources: []skills.Source{source},
+		Evidence: skills.Evidence{Checks: []skills.Check{Check(answer, source, text)}},
+	}
+}
+
+// Check passes if the quote stands in text and holds the answer. White space may differ.
+func Check(answer string, source skills.Source, text string) skills.Check {
+	check := skills.Check{Name: "quote"}
+	switch answer, quote := oneLine(answer), oneLine(source.Quote); {
+	case answer == "" || !strings.Contains(quote, answer):
+		check.Detail = fmt.Sprintf("the quote does not hold the answer %q", answer)
+	case !strings.Contains(text, source.Quote) && !strings.Contains(oneLine(text), quote):
+		check.Detail = "the quote does not stand in " + source.Name
+	default:
+		check.Passed, check.Detail = true, "the quote stands in "+source.Name+" and holds the answer"
+	}
+	return check
+}
+
+// Same reports whether two answers differ only in case and punctuation.
+func Same(a, b string) bool {
+	bare := func(text string) string {
+		return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) }), " ")
+	}
+	return bare(a) == bare(b)
+}
+
+// Mark returns retrieved text as data for a prompt, between markers that it cannot close. Nor can
+// it spell a chat template's control tokens.
+func Mark(text string) string {
+	return "<text>" + defuse(oneLine(text)) + "</text>"
+}
+
+func defuse(text string) string { return strings.NewReplacer("<", "‹", ">", "›").Replace(text) }
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
