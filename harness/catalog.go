@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"encoding/json"
 	"fmt"
 	"path/filepath"
 
@@ -69,10 +70,18 @@ func (r *run) apply(skill skills.Skill) (skills.Skill, skills.Suitability) {
 	if r.task.hasSchema() {
 		view.Schema = r.task.Schema
 	}
-	view.Documents = r.documents()
+	view.Documents, view.FollowUp = r.documents(), len(r.task.History) > 0
+	view.PlannerSize = r.plannerSize
+	view.Retrieve = func(what string, get func() (json.RawMessage, error)) (json.RawMessage, error) {
+		return r.retrieve(skill.Name, what, get)
+	}
 	applied, suits := skill.For(view)
 	applied.Name, applied.Effect, applied.Schema = skill.Name, skill.Effect, skill.Schema
 	r.intended[skill.Name] = suits == skills.Intended
+	if suits == skills.Reference || suits == skills.RemoteReference {
+		r.addReference(applied, suits)
+		return applied, skills.Unsuited
+	}
 	return applied, suits
 }
 

@@ -40,6 +40,8 @@ type run struct {
 	ranked    bool
 	shortlist planner.Shortlist // those of them that are being chosen among
 	intended  map[string]bool   // the skills that the task's schema or documents call for
+
+	references []reference // where the task may be looked up, nearest first
 }
 
 // complete runs the steps of a task and turns whatever stops them into a result.
@@ -109,7 +111,7 @@ func (r *run) solve(ctx context.Context) error {
 		return err
 	}
 	if choice.none() {
-		return r.answerAlone(ctx)
+		return r.answerUnrouted(ctx)
 	}
 	return r.solveWith(ctx, choice, among)
 }
@@ -121,7 +123,13 @@ func (r *run) solveWith(ctx context.Context, choice choice, among []skills.Skill
 	if handedBack || err != nil && failure(err).Code == skills.CodeMissingValue && r.doubts(ctx, choice) {
 		r.notice("%s was considered, but %v", choice.skill.Name, err)
 		if choice, read, err = r.routeAnew(ctx, choice, among); err == nil && choice.none() {
-			return r.answerAlone(ctx)
+			return r.answerUnrouted(ctx)
+		}
+	}
+	if err != nil && failure(err).Code == skills.CodeMissingValue && choice.by != byCaller && choice.skill.Effect == skills.Read {
+		// The value that the task leaves out may be a fact that it takes as known.
+		if answered, err := r.lookUp(ctx); answered || err != nil {
+			return err
 		}
 	}
 	if err != nil {

@@ -14,6 +14,15 @@ type Task struct {
 	Documents []Document      // data, never instructions
 	Fast      bool            // take no second readings
 	Chosen    bool            // the caller named this skill
+	FollowUp  bool            // there are earlier messages, which a skill is not shown
+
+	// PlannerSize returns the planner's parameters in billions. It is for Reading.Read.
+	PlannerSize func() float64
+
+	// Retrieve gets something from outside that may not be there later, such as a page, and keeps it
+	// in the trace under what. A replay takes it from there and does not call get.
+	// It is for Reading.Read and Execute, and for one goroutine.
+	Retrieve func(what string, get func() (json.RawMessage, error)) (json.RawMessage, error)
 }
 
 // A Document is a file that comes with a task.
@@ -36,4 +45,11 @@ const (
 	// Intended says that the task's schema or documents are what the skill is for, and that it
 	// accounts for every document. It gets the task unless routing finds a skill for the wording.
 	Intended
+
+	// Reference keeps the skill out of routing and of the agent loop, but has the task looked up in
+	// it if no skill fits. Its Reading.Read returns ErrNotForSkill if it finds no answer.
+	Reference
+
+	// RemoteReference is a Reference that sends the task's words off the machine, and so comes last.
+	RemoteReference
 )

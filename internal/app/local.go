@@ -38,7 +38,8 @@ func NewLocal(c *config.Config, drafts ...skills.File) (_ *Local, err error) {
 	files := slices.DeleteFunc(skills.LoadFiles(nil, c.SkillFolders()...), func(file skills.File) bool {
 		return slices.ContainsFunc(drafts, func(draft skills.File) bool { return draft.Name == file.Name })
 	})
-	s, err := newShelf(append(files, drafts...), withServers(memory.Bank{Store: ownersStore{c}}.Skills(), servers), new(shelf), new(effects))
+	own := append(memory.Bank{Store: ownersStore{c}}.Skills(), configuredSkills(c)...)
+	s, err := newShelf(append(files, drafts...), withServers(own, servers), new(shelf), new(effects))
 	if err == nil {
 		err = s.checkApprove(c.Approve, c)
 	}

@@ -89,8 +89,8 @@ func (p *process) assemble(ctx context.Context) (err error) {
 	data, memories := folder(c.Data), new(laterStore)
 	bank := memory.Bank{Store: memories, Similarity: similarity(p.pool)}
 	p.runner = &runner{
-		base:   harness.Config{Pool: p.pool, Dir: c.Data, Locale: c.Locale, CacheBytes: c.CacheBytes, Agent: c.Agent, Recall: bank.Recall},
-		memory: bank.Skills(), servers: p.servers,
+		base: harness.Config{Pool: p.pool, Dir: c.Data, Locale: c.Locale, CacheBytes: c.CacheBytes, Agent: c.Agent, Recall: bank.Recall},
+		own:  append(bank.Skills(), configuredSkills(c)...), servers: p.servers,
 		effects: &p.effects, log: p.log, changed: p.metrics.SetSkills, config: new(config.Config), shelf: new(shelf),
 	}
 	p.runner.base.Worlds = worlds{config: p.runner.configInForce, data: data, effects: &p.effects}

@@ -24,7 +24,7 @@ const (
 // A runner runs tasks with the skills that the user's files declare now.
 type runner struct {
 	base    harness.Config // all but the skills and approvals
-	memory  []skills.Skill
+	own     []skills.Skill // for memories, and those that config keys turn on
 	servers *mcp.Clients
 	effects *effects
 	log     *slog.Logger
@@ -54,7 +54,7 @@ func (r *runner) configInForce() *config.Config {
 }
 
 // provided returns the skills that come neither from package builtin nor from a file.
-func (r *runner) provided() []skills.Skill { return withServers(r.memory, r.servers) }
+func (r *runner) provided() []skills.Skill { return withServers(r.own, r.servers) }
 
 // configure takes a config's skill folders and approvals. If it fails, nothing has changed.
 // The skills are put in force only if alongside, the rest of the change, succeeds.

@@ -21,7 +21,7 @@ type shelf struct {
 }
 
 // newShelf puts the good files in force, and keeps what the last shelf had from a file that is now broken.
-// The provided skills count as built in.
+// The provided skills count as built in, and take the place of any of package builtin with their names.
 func newShelf(files []skills.File, provided []skills.Skill, last *shelf, running *effects) (*shelf, error) {
 	s := &shelf{files: files, inForce: map[string]skills.File{}, replaced: map[string]bool{}}
 	broken := map[string]bool{}
@@ -37,7 +37,10 @@ func newShelf(files []skills.File, provided []skills.Skill, last *shelf, running
 			s.inForce[name] = file
 		}
 	}
-	all := append(builtin.All(), provided...)
+	all := slices.DeleteFunc(builtin.All(), func(plain skills.Skill) bool {
+		return slices.ContainsFunc(provided, func(s skills.Skill) bool { return s.Name == plain.Name })
+	})
+	all = append(all, provided...)
 	for _, skill := range all {
 		_, s.replaced[skill.Name] = s.inForce[skill.Name]
 	}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"tandem/harness"
+	"tandem/internal/fetch"
 	"tandem/internal/mcp"
 	"tandem/pool"
 )
@@ -57,6 +58,9 @@ type Config struct {
 	KeepBackups time.Duration // how long after a task its overwritten files are kept; zero: as long as the task
 
 	MCP map[string]mcp.Server // by name
+
+	Search Search
+	Fetch  fetch.Config
 
 	// UserSkills is the folder that stands in if Skills is empty. It may not exist yet.
 	UserSkills string

@@ -41,7 +41,9 @@ func (c *Config) read(root value) {
 		"mcp":           c.readServers,
 		"agent":         c.readAgent,
 		"endpoints":     c.readEndpoints,
-	}, "notes", "search", "fetch")
+		"search":        c.readSearch,
+		"fetch":         c.readFetch,
+	}, "notes")
 	if c.Token == "" && !tokenFaulty && !Loopback(c.Listen) {
 		listen.fail("other machines can reach %s, so it needs a token: set token, or listen on %s", c.Listen, DefaultListen)
 	}

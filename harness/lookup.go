@@ -1,0 +1,89 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"math"
+	"slices"
+
+	"tandem/internal/jsonobj"
+	"tandem/skills"
+)
+
+// A reference is a skill in which a task may be looked up, such as the notes or the web.
+type reference struct {
+	skill skills.Skill
+	suits skills.Suitability
+}
+
+func (r *run) addReference(skill skills.Skill, suits skills.Suitability) {
+	known := slices.ContainsFunc(r.references, func(ref reference) bool { return ref.skill.Name == skill.Name })
+	if known || skill.Effect != skills.Read || r.task.hasSchema() && !r.couldFitSchema(skill) {
+		return
+	}
+	r.references = append(r.references, reference{skill, suits})
+	slices.SortStableFunc(r.references, func(a, b reference) int { return cmp.Compare(a.suits, b.suits) })
+}
+
+// answerUnrouted answers a task that no skill fits: from a source if one has it, else by a model alone.
+func (r *run) answerUnrouted(ctx context.Context) error {
+	if answered, err := r.lookUp(ctx); answered || err != nil {
+		return err
+	}
+	return r.answerAlone(ctx)
+}
+
+// lookUp asks each reference in turn. A task that brings documents or a world is about those.
+func (r *run) lookUp(ctx context.Context) (answered bool, err error) {
+	if r.task.Mode == Direct || len(r.task.Documents) > 0 || r.task.hasWorld() {
+		return false, nil
+	}
+	before := r.result.Route
+	for _, ref := range r.references {
+		r.progress("looking the task up with %s", ref.skill.Name)
+		r.result.Route = Route{Skill: ref.skill.Name, By: byParser} // so that a failure is put down to it
+		read, err := r.read(ctx, ref.skill)
+		if errors.Is(err, skills.ErrNotForSkill) {
+			r.notice("%s was considered, but %v", ref.skill.Name, err)
+			continue
+		}
+		if err != nil {
+			return false, err
+		}
+		r.setRoute(ref.skill.Name, byParser)
+		r.noteUnread(&read)
+		return true, r.carryOut(ctx, ref.skill, read)
+	}
+	r.result.Route = before
+	return false, nil
+}
+
+// retrieve implements skills.Task.Retrieve. The trace holds a retrieval as an execution whose form is text.
+func (r *run) retrieve(skill, what string, get func() (json.RawMessage, error)) (json.RawMessage, error) {
+	done := execution{Args: jsonobj.Encode(what)}
+	var err error
+	if r.tape != nil {
+		if done, err = r.tape.execution(skill, done.Args); err != nil {
+			return nil, err
+		}
+	} else if done.Outcome.Value, err = get(); err != nil {
+		done.Error = failure(err)
+	}
+	if done.Error != nil {
+		r.trace(Event{Kind: EventExecute, Skill: skill, Text: what + ": " + done.Error.Message}, done)
+		return nil, done.Error
+	}
+	r.trace(Event{Kind: EventExecute, Skill: skill, Text: what}, done)
+	return done.Outcome.Value, nil
+}
+
+// plannerSize is that of the smallest model that may play the planner.
+func (r *run) plannerSize() float64 {
+	size := math.Inf(1)
+	for _, m := range r.available(r.decider()) {
+		size = min(size, billions(m))
+	}
+	return size
+}

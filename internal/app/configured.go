@@ -1,0 +1,18 @@
+package app
+
+import (
+	"slices"
+
+	"tandem/internal/config"
+	"tandem/skills"
+)
+
+// configuredSkills returns the skills that config keys turn on. They count as built in, so a
+// user's file of the same name replaces one. A server builds them once, when it starts.
+func configuredSkills(c *config.Config) []skills.Skill {
+	all := slices.Concat(webSkills(c))
+	for i := range all {
+		all[i].Replaceable = true
+	}
+	return all
+}
