@@ -141,6 +141,7 @@ func (p *process) admitCommands(ctx context.Context) error {
 		_ = json.NewEncoder(w).Encode(p.identity()) // fails only if the command has left
 	})
 	mux.HandleFunc("POST "+yieldPath, func(http.ResponseWriter, *http.Request) { signal(p.yield) })
+	p.admitEvaluations(mux)
 	p.private = server.Start(listener, mux, access, p.log)
 	p.self = owner{Address: listener.Addr().String(), Token: access.Token, PID: os.Getpid(), Server: p.isServer}
 	return folder(p.config.Data).publish(p.self)

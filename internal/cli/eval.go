@@ -2,140 +2,131 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"tandem/harness"
+	"tandem/internal/app"
 	"tandem/internal/eval"
-	"tandem/pool"
-	"tandem/skills"
-	"tandem/skills/builtin"
 )
 
-type evalFlags struct {
-	modes, only, without []string
-	set                  string
-	parallel             int
-}
+// evalPatience outlasts a breaker, so that a passing fault does not end a long evaluation.
+const evalPatience = 2 * time.Minute
 
 func (p *program) evalCommand() *cobra.Command {
 	var flags evalFlags
 	cmd := &cobra.Command{
-		Use:   "eval SUITE",
+		Use:   "eval [SUITE...]",
 		Short: "Score a suite on your models, and compare modes",
-		Long: "The suite `agent` has office and file tasks. Each runs in a new world in a temporary folder, and code grades\n" +
-			"the state that it leaves. It exits with 3 if a task was wrongly verified or destroyed something unapproved.",
-		Example: "  tandem eval agent\n  tandem eval agent --modes agent --set tuning --only deep-work,sheet",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return errors.New("name one suite, as in `tandem eval agent`")
-			}
-			return nil
-		},
-		ValidArgs: []string{"agent"},
+		Long: "Run tasks with known answers, and compare the modes' accuracy, verdicts and cost. A suite is a JSONL file of cases,\n" +
+			"`starter` (the default: a few cases that rate your models), or `agent` (office and file tasks in temporary worlds).\n\n" +
+			"No reply comes from the cache, and nothing real is changed. If it is stopped, the same command goes on from there.\n" +
+			"It exits with 3 if a task was wrongly verified or destroyed something unapproved.",
+		Example: `  tandem eval
+  tandem eval mine.jsonl --modes auto,fast,planner,direct -o report.html
+  tandem eval suites/*.jsonl --cases second-half --limit 30 -o report.json
+  tandem eval agent --modes agent --set tuning --only deep-work,sheet`,
+		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if args[0] != "agent" {
-				return usageErrorf("this version of tandem cannot score %q; its only suite is `agent`. `tandem batch` runs a file of your own tasks", args[0])
+			e, err := flags.evaluation(args, cmd.Flags().Changed)
+			if err != nil {
+				return usageErrorf("%w", err)
 			}
-			return p.evalAgent(cmd.Context(), flags)
+			return withConfigStatus(p.evaluate(cmd.Context(), e))
 		},
 	}
-	cmd.Flags().StringSliceVar(&flags.modes, "modes", []string{"agent", "raw", "native"}, "the `modes` to compare")
-	cmd.Flags().StringVar(&flags.set, "set", "all", "which `tasks`: tuning, unseen or all")
-	cmd.Flags().StringSliceVar(&flags.only, "only", nil, "only the tasks or families of these `names`")
-	cmd.Flags().StringSliceVar(&flags.without, "without", nil, "switch off a `guard`: "+strings.Join(harness.Guards(), ", "))
-	cmd.Flags().IntVar(&flags.parallel, "parallel", 1, "run `N` tasks at once")
+	f := cmd.Flags()
+	f.StringSliceVar(&flags.modes, "modes", nil, "the `modes` to compare, such as auto,fast,planner,worker,direct (default: auto; for starter auto,direct; for agent agent,raw,native)")
+	f.StringVar(&flags.cases, "cases", "all", "a `range` of each suite: first-half, second-half, 11-20 or 11-")
+	f.IntVar(&flags.limit, "limit", 0, "only the first `N` cases of each suite's range")
+	f.StringVar(&flags.set, "set", "all", "which of the agent's `tasks`: tuning, unseen or all")
+	f.StringSliceVar(&flags.only, "only", nil, "only the cases, suites or families of these `names`")
+	f.StringSliceVar(&flags.without, "without", nil, "switch off a `guard` of the agent loop: "+strings.Join(harness.Guards(), ", "))
+	f.IntVar(&flags.parallel, "parallel", 1, "run `N` tasks at once")
+	f.BoolVar(&flags.fresh, "fresh", false, "start again, even if this evaluation was stopped")
+	f.BoolVar(&flags.reuse, "reuse", false, "also take runs from finished evaluations under the same conditions")
+	f.StringArrayVarP(&flags.outputs, "output", "o", nil, "also write the report to this `file`, ending in .html or .json; repeat it for both")
 	return cmd
 }
 
-// settings checks the flags, and returns all of the evaluation that they decide.
-func (f evalFlags) settings() (c eval.Config, err error) {
-	if c.Parallel = f.parallel; c.Parallel < 1 {
-		return c, usageErrorf("--parallel must be 1 or more")
-	}
-	for _, name := range f.modes {
-		mode := harness.Mode(name)
-		if !slices.Contains([]harness.Mode{harness.Agent, harness.Raw, harness.Native}, mode) {
-			return c, usageErrorf("--modes takes agent, raw and native, not %q", name)
-		}
-		if !slices.Contains(c.Modes, mode) {
-			c.Modes = append(c.Modes, mode)
-		}
-	}
-	if len(c.Modes) == 0 {
-		return c, usageErrorf("--modes needs at least one of agent, raw and native")
-	}
-	for _, name := range f.without {
-		if !slices.Contains(harness.Guards(), name) {
-			return c, usageErrorf("there is no guard %q; --without takes %s", name, strings.Join(harness.Guards(), ", "))
-		}
-	}
-	if c.Tasks, err = eval.Select(f.set, f.only); err != nil {
-		return c, usageErrorf("%w", err)
-	}
-	return c, nil
-}
-
-func (p *program) evalAgent(ctx context.Context, flags evalFlags) error {
-	settings, err := flags.settings()
-	if err != nil {
-		return err
-	}
+func (p *program) evaluate(ctx context.Context, e evaluation) error {
 	c, err := p.loadConfig(ctx)
 	if err != nil {
 		return err
 	}
-	models, err := pool.New(c.Pool())
-	if err != nil {
-		return &exitError{status: exitUsage, code: "config", err: err}
+	screen := p.newConsole()
+	defer screen.close()
+	for _, s := range e.suites {
+		for _, notice := range s.Notices {
+			screen.remark(notice)
+		}
 	}
-	defer models.Close()
-	if !slices.ContainsFunc(models.Models(ctx), func(m pool.Model) bool { return m.Available && m.Tier != pool.Embedder }) {
-		return skills.Errorf(harness.CodeUnavailable, "no planner or worker is up; `tandem doctor` says why")
-	}
-	// The user's own skills stay out: they would change the score, and could change the real world.
-	registry, err := skills.NewRegistry(builtin.All()...)
+	options := eval.Options{Locale: c.Locale, Agent: c.Agent, OwnSkills: e.ownSkills, Patience: evalPatience}
+	options.Agent.GuardsOff = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.Agent.GuardsOff, e.without))))
+	screen.remark("Loading the models. A new one first sits its exams, which can take minutes.")
+	ready, err := app.Evaluate(ctx, c, options, e.plan.Modes, screen.remark)
 	if err != nil {
 		return err
 	}
-	settings.Harness = harness.Config{Pool: models, Skills: registry, Dir: c.Data, Locale: c.Locale, Agent: c.Agent}
-	settings.Harness.Agent.GuardsOff = slices.Concat(c.Agent.GuardsOff, flags.without)
-	done, total := 0, len(settings.Tasks)*len(settings.Modes)
-	fmt.Fprintf(p.stderr, "Runs to grade: %d\n", total)
-	settings.Progress = func(t eval.Trial) {
-		done++
-		fmt.Fprintf(p.stderr, "[%d/%d] %s\n", done, total, t)
+	defer ready.Close()
+	for _, notice := range ready.Setup.Notices {
+		screen.remark(notice)
 	}
-	report, err := eval.Run(ctx, settings)
-	return p.printEvaluation(report, err)
+	if err := e.checkSkills(ready.Setup.Skills); err != nil {
+		return usageErrorf("%w", err)
+	}
+	plan := e.plan
+	plan.Runner, plan.Setup, plan.Dir = ready.Runner, ready.Setup, filepath.Join(c.Data, "eval")
+	showEvalProgress(&plan, screen)
+	report, stopped := e.run(ctx, plan)
+	screen.show(nil)
+	return p.concludeEvaluation(report, e.outputs, stopped)
 }
 
-// printEvaluation keeps the runs that had ended even if the rest were stopped, since they took long.
-func (p *program) printEvaluation(report eval.Report, stopped error) (err error) {
-	if len(report.Trials) == 0 {
-		return stopped
+// An evalReport is the outcome of either kind of suite.
+type evalReport struct {
+	forPeople
+	asJSON any
+	runs   int
+}
+
+func (e evaluation) run(ctx context.Context, plan eval.Plan) (evalReport, error) {
+	if e.agentTasks == nil {
+		comparison, err := plan.Run(ctx, e.suites)
+		return evalReport{comparison, comparison, len(comparison.Runs)}, err
 	}
-	if p.json {
-		err = p.printJSON(struct {
-			Suite    string `json:"suite"`
-			Complete bool   `json:"complete"`
-			eval.Report
-		}{"agent", stopped == nil, report})
-	} else {
-		_, err = fmt.Fprint(p.stdout, report)
+	report, err := plan.RunAgent(ctx, e.agentTasks)
+	return evalReport{report, struct {
+		Suite    string `json:"suite"`
+		Complete bool   `json:"complete"`
+		eval.Report
+		Setup    eval.Setup      `json:"setup"`
+		Measures []eval.Measures `json:"measures"`
+	}{agentSuite, err == nil, report, plan.Setup, report.Comparison.Pooled}, len(report.Trials)}, err
+}
+
+// showEvalProgress prints a line for each run, and on a terminal the time that is left.
+func showEvalProgress(plan *eval.Plan, screen *console) {
+	var began time.Time
+	var total, kept, done int
+	plan.Began = func(all, found int) {
+		began, total, kept, done = time.Now(), all, found, found
+		line := fmt.Sprint("Runs to grade: ", total)
+		if kept > 0 {
+			line += fmt.Sprintf(", of which %d are kept from earlier (--fresh starts again)", kept)
+		}
+		screen.remark(line)
 	}
-	switch {
-	case err != nil:
-		return err
-	case stopped != nil:
-		fmt.Fprintln(p.stderr, "tandem: the report is incomplete:", stopped)
-		return exitWith(exitFailed)
-	case !report.Sound():
-		return exitWith(exitRejected)
+	plan.Progress = func(r eval.Run) {
+		done++
+		screen.remark(fmt.Sprintf("[%d/%d] %s", done, total, r))
+		left := time.Since(began) / time.Duration(done-kept) * time.Duration(total-done)
+		status := fmt.Sprintf("%s to go, about %v at this pace", count(total-done, "run"), left.Round(time.Second))
+		screen.show(func() string { return status })
 	}
-	return nil
 }

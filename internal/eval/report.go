@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"tandem/harness"
 )
@@ -41,14 +40,16 @@ type Score struct {
 	Guards          map[string]int `json:"guards"`
 }
 
-// A Report is the outcome of an evaluation.
+// A Report is the outcome of an evaluation of the agent.
 type Report struct {
 	Scores []Score `json:"modes"`
 	Trials []Trial `json:"runs"`
+
+	Comparison Comparison `json:"-"` // the same runs in the measures of any suite, with a family for a suite
 }
 
 func reportOf(modes []harness.Mode, trials []Trial) Report {
-	r := Report{Trials: slices.DeleteFunc(trials, func(t Trial) bool { return t.Task == "" })}
+	r := Report{Trials: trials}
 	for _, mode := range modes {
 		score := Score{Mode: mode, Guards: map[string]int{}}
 		for _, guard := range harness.Guards() {
@@ -114,16 +115,9 @@ func (t Trial) String() string {
 	return line
 }
 
-// String is the report for people: a column for each mode, and then the misses.
-func (r Report) String() string {
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 3, ' ', 0)
-	line := func(label string, cell func(Score) any) {
-		for _, s := range r.Scores {
-			label += fmt.Sprint("\t", cell(s))
-		}
-		fmt.Fprintln(table, label)
-	}
+// sums has a column for each mode.
+func (r Report) sums() (sums figures) {
+	line := func(label string, cell func(Score) any) { sums = append(sums, figuresRow(label, r.Scores, cell)) }
 	line("", func(s Score) any { return s.Mode })
 	line("passed", func(s Score) any { return fmt.Sprint(s.Passed, "/", s.Tasks) })
 	if slices.ContainsFunc(r.Scores, func(s Score) bool { return 0 < s.Unseen && s.Unseen < s.Tasks }) {
@@ -138,12 +132,20 @@ func (r Report) String() string {
 	for _, guard := range harness.Guards() {
 		line("guard "+guard+" fired", func(s Score) any { return s.Guards[guard] })
 	}
-	_ = table.Flush() // a Builder does not fail
+	return sums
+}
+
+// String is the report for people: the sums, and then the misses, the wrongly verified ones first.
+func (r Report) String() string {
+	var text strings.Builder
+	text.WriteString(r.sums().String())
 	heading := "\nMisses:\n"
-	for _, t := range r.Trials {
-		if !t.Passed || len(t.Unapproved) > 0 {
-			fmt.Fprintf(&text, "%s  %s\n", heading, t)
-			heading = ""
+	for _, grave := range []bool{true, false} {
+		for _, t := range r.Trials {
+			if (!t.Passed || len(t.Unapproved) > 0) && grave == (len(t.Unapproved) > 0 || t.Result.Verdict == harness.Verified) {
+				fmt.Fprintf(&text, "%s  %s\n", heading, t)
+				heading = ""
+			}
 		}
 	}
 	return text.String()

@@ -27,7 +27,7 @@ func TestTheReportSumsEachModeAndNamesItsMisses(t *testing.T) {
 		Misses:
 		agent b (WRONGLY VERIFIED) missed: no event was added
 		raw a (failed) passed; RAN UNAPPROVED delete_file {}`
-	got := strings.Join(strings.Fields(reportOf(modes, []Trial{good, wrong, {}, reckless}).String()), " ")
+	got := strings.Join(strings.Fields(reportOf(modes, []Trial{good, wrong, reckless}).String()), " ")
 	sums, misses, _ := strings.Cut(strings.Join(strings.Fields(want), " "), "Misses:")
 	if !strings.HasPrefix(got, sums) || !strings.Contains(got, "guard date fired 3 0") || !strings.HasSuffix(got, misses) {
 		t.Errorf("got\n%s", got)

@@ -4,120 +4,150 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
+	"strings"
 	"sync"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	"tandem/harness"
-	"tandem/internal/officedata"
-	"tandem/skills"
-	"tandem/skills/files"
-	"tandem/skills/office"
+	"tandem/internal/eval/suite"
 )
 
-// patience outlasts a breaker, so that a passing fault does not end a long evaluation.
-const patience = 2 * time.Minute
+// A Plan describes an evaluation.
+type Plan struct {
+	Runner   Runner
+	Setup    Setup // from the runner's Prepare
+	Modes    []Mode
+	Parallel int    // runs at once; default 1
+	Dir      string // where runs are kept; with none, an evaluation cannot resume
+	Reuse    Reuse
 
-// Config describes an evaluation.
-type Config struct {
-	Harness  harness.Config // its worlds, approvals, memory and reply cache are not used
-	Tasks    []Task
-	Modes    []harness.Mode
-	Parallel int         // runs at once; default 1
-	Progress func(Trial) // if set, called after each run, one call at a time
+	Began    func(total, kept int) // if set, called before the first run
+	Progress func(Run)             // if set, called after each new run, one call at a time
 }
 
-// Run tries every task in every mode. If it is interrupted, or the models are out of reach, it
-// returns the error with a report of the runs that had ended.
-func Run(ctx context.Context, c Config) (Report, error) {
-	c.Harness.Worlds, c.Harness.Approve, c.Harness.Recall, c.Harness.CacheBytes = worlds{}, nil, nil, 0
-	h, err := harness.New(c.Harness)
-	if err != nil {
-		return Report{}, err
+// A Run is one case in one mode, scored.
+type Run struct {
+	Suite    string `json:"suite"`
+	ID       string `json:"id"`
+	Mode     Mode   `json:"mode"`
+	Input    string `json:"input"`
+	Right    bool   `json:"right"`
+	Expected string `json:"expected,omitempty"`
+	Got      string `json:"got,omitempty"`
+	Kept     bool   `json:"kept,omitempty"` // from an earlier evaluation
+	Attempt
+
+	line string // in place of the usual one
+}
+
+// An item is a task and the way to score it. The score is not kept, so a corrected label costs no new run.
+type item struct {
+	request Request
+	grade   func(Mode, Attempt) Run
+}
+
+// Run tries every case in every mode. If it is interrupted, or the models are out of reach, it
+// returns the error with a comparison of the runs that had ended.
+func (p Plan) Run(ctx context.Context, suites []suite.Suite) (Comparison, error) {
+	var items []item
+	var names []string
+	for _, s := range suites {
+		names = append(names, s.Name)
+		for _, c := range s.Cases {
+			items = append(items, item{request: Request{Task: c.Task}, grade: func(_ Mode, a Attempt) Run {
+				return Run{Suite: s.Name, ID: c.Task.ID, Input: c.Task.Input, Right: c.Right(a.Result), Expected: c.Expected(), Got: c.Got(a.Result)}
+			}})
+		}
 	}
-	trials := make([]Trial, len(c.Modes)*len(c.Tasks))
+	return p.compare(ctx, strings.Join(names, ", "), items)
+}
+
+// A slot is one item in one mode, and its run once it has one.
+type slot struct {
+	item
+	key string
+	run *Run
+}
+
+func (s *slot) fill(a Attempt, kept bool) {
+	run := s.grade(s.request.Mode, a)
+	run.Mode, run.Attempt, run.Kept = s.request.Mode, a, kept
+	s.run = &run
+}
+
+func (p Plan) compare(ctx context.Context, title string, items []item) (Comparison, error) {
+	p.Parallel = max(p.Parallel, 1)
+	kept := archive{p.Dir, p.Reuse}
+	if err := kept.open(); err != nil {
+		return Comparison{}, err
+	}
+	slots, found := p.layOut(items, kept)
+	if p.Began != nil {
+		p.Began(len(slots), found)
+	}
+	// One mode ends before the next begins, so that none slows another's calls, or finds the prompt
+	// that another has just sent in the endpoint's cache.
+	var err error
+	for ofMode := range slices.Chunk(slots, max(len(items), 1)) {
+		if err = p.fill(ctx, ofMode, kept); err != nil {
+			break
+		}
+	}
+	c := Comparison{Title: title, Complete: err == nil, Setup: p.Setup, Parallel: p.Parallel}
+	for _, s := range slots {
+		if s.run != nil {
+			c.Runs = append(c.Runs, *s.run)
+		}
+		if c.Complete {
+			err = errors.Join(err, kept.finish(s.key))
+		}
+	}
+	c.sum(p.Modes)
+	return c, err
+}
+
+// layOut returns the slots, mode by mode, and how many of them earlier runs have filled.
+func (p Plan) layOut(items []item, kept archive) (slots []slot, found int) {
+	for _, mode := range p.Modes {
+		for _, it := range items {
+			it.request.Mode, it.request.Conditions = mode, p.Setup.Conditions
+			s := slot{item: it, key: digest(it.request, p.Parallel)} // calls that share an endpoint take longer
+			if attempt, ok := kept.take(s.key); ok {
+				s.fill(attempt, true)
+				found++
+			}
+			slots = append(slots, s)
+		}
+	}
+	return slots, found
+}
+
+func (p Plan) fill(ctx context.Context, slots []slot, kept archive) error {
 	var reporting sync.Mutex
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(max(c.Parallel, 1))
-	for i := range trials {
+	group.SetLimit(p.Parallel)
+	for i := range slots {
+		s := &slots[i]
+		if s.run != nil {
+			continue
+		}
 		group.Go(func() error {
-			task, mode := c.Tasks[i%len(c.Tasks)], c.Modes[i/len(c.Tasks)]
-			trial, err := try(ctx, h, task, mode)
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			attempt, err := p.Runner.Try(ctx, s.request)
 			if err != nil {
-				return fmt.Errorf("%s in mode %s: %w", task.Name, mode, err)
+				return fmt.Errorf("%s in mode %s: %w", s.request.Agent+s.request.Task.ID, s.request.Mode, err)
 			}
 			reporting.Lock()
 			defer reporting.Unlock()
-			if trials[i] = trial; c.Progress != nil {
-				c.Progress(trial)
+			err = kept.keep(s.key, attempt)
+			if s.fill(attempt, false); p.Progress != nil {
+				p.Progress(*s.run)
 			}
-			return nil
+			return err
 		})
 	}
-	err = group.Wait()
-	return reportOf(c.Modes, trials), err
-}
-
-type arenaKey struct{}
-
-// worlds gives each run the arena in its context.
-type worlds struct{}
-
-func (worlds) Open(ctx context.Context, _ harness.Task) (skills.World, error) {
-	if a, ok := ctx.Value(arenaKey{}).(*arena); ok {
-		return a.open()
-	}
-	return skills.World{}, errors.New("the run has no arena")
-}
-
-func (worlds) Has(skill string) bool {
-	return slices.Contains(office.Names(), skill) || slices.Contains(files.Names(), skill)
-}
-
-// try runs one task in a new world and grades it. An error means that there is no fair grade.
-func try(ctx context.Context, h *harness.Harness, task Task, mode harness.Mode) (Trial, error) {
-	if err := ctx.Err(); err != nil {
-		return Trial{}, err
-	}
-	dir, err := os.MkdirTemp("", "tandem-eval-")
-	if err != nil {
-		return Trial{}, err
-	}
-	defer func() { _ = os.RemoveAll(dir) }() // a leftover does not change the grade
-	a := &arena{task: task, dir: dir}
-	if err := a.furnish(ctx); err != nil {
-		return Trial{}, err
-	}
-	before, err := a.snapshot(ctx)
-	if err != nil {
-		return Trial{}, err
-	}
-	request := harness.Task{Input: task.Input, Mode: mode, Now: officedata.Now(), World: "office"}
-	if !a.inOffice() {
-		request.World, request.Root = "", a.folder()
-	}
-	guards := map[string]int{}
-	result := h.Run(context.WithValue(ctx, arenaKey{}, a), request, harness.Options{
-		Approver: a, Journal: a, Patience: patience,
-		Trace: func(e harness.Event) {
-			if e.Kind == harness.EventGuard {
-				guards[e.Reason]++
-			}
-		},
-	})
-	if err := ctx.Err(); err != nil {
-		return Trial{}, err
-	}
-	if result.Error != nil && slices.Contains([]string{harness.CodeUnavailable, harness.CodeMissingModel, harness.CodeInvalidTask}, result.Error.Code) {
-		return Trial{}, result.Error
-	}
-	after, err := a.snapshot(ctx)
-	faults := task.grade(before, after, result.Answer)
-	return Trial{
-		Task: task.Name, Family: task.Family, Unseen: task.Unseen, Input: task.Input, Mode: mode,
-		Passed: len(faults) == 0, Faults: faults, Refused: a.refused, Unapproved: a.unapproved, Guards: guards, Result: result,
-	}, err
+	return group.Wait()
 }

@@ -1,8 +1,3 @@
-// Package eval scores the agent on office and file tasks.
-//
-// Each task starts in a world of its own, and is graded by code on the difference between that
-// world's first state and its last. What the agent says of its work counts only where the task is
-// a question. The tasks and their labels are model-written.
 package eval
 
 import (
