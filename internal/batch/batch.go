@@ -4,6 +4,8 @@
 // that cannot be read gets a failed result, and the others still run. A batch that writes to a
 // file can be stopped in any way and run again: it keeps the results it has, and sends each other
 // row under the idempotency key that it had before, so the service runs no row twice.
+//
+// For a file that is uploaded to a server, [Read] and [Export] are the same reading and writing, without the running.
 package batch
 
 import (
@@ -15,7 +17,6 @@ import (
 	"os"
 
 	"tandem/harness"
-	"tandem/internal/schema"
 )
 
 // Config describes a batch.
@@ -168,17 +169,12 @@ func (r *run) chooseFormat() (format, error) {
 	if chosen == JSONL {
 		return jsonFormat{}, nil
 	}
-	var fields []string
-	if r.Every.Schema != nil {
-		compiled, err := schema.Compile(r.Every.Schema)
-		if err != nil {
-			return nil, refuse("--schema: %v", err)
-		}
-		for _, f := range compiled.Fields() {
-			fields = append(fields, f.Name)
-		}
+	fields, err := fieldsOf(r.Every.Schema)
+	if err != nil {
+		return nil, err
 	}
-	return newSheet(chosen, r.source, fields, r.Sources, r.notes), nil
+	layout := Layout{Columns: r.source.columns(), Fields: fields, Semicolon: r.source.hasSemicolons(), Marked: r.source.lines.marked}
+	return newSheet(chosen, layout, r.Sources, keyField, r.notes), nil
 }
 
 // interruptible is a reader that gives up when its context ends.

@@ -71,6 +71,9 @@ func (r recipe) apply(to *row, value func(name string) (string, bool)) (fault st
 	if len(to.empty) == len(values) {
 		return "there is nothing in " + quoteAll(r.columns())
 	}
+	if r.template.fill(values) > maxRow {
+		return fmt.Sprintf("its values make a task of more than %d MiB", maxRow>>20)
+	}
 	if t.Input = r.input(values); t.Input == "" {
 		return "its input is empty"
 	}
@@ -81,6 +84,16 @@ func (r recipe) apply(to *row, value func(name string) (string, bool)) (fault st
 	}
 	r.override(t)
 	return ""
+}
+
+// fill returns how many bytes the values add, which is many if it names a long one many times.
+func (t *template) fill(values map[string]string) (size int) {
+	if t != nil {
+		for _, name := range t.names {
+			size += len(values[name])
+		}
+	}
+	return size
 }
 
 func (r recipe) input(values map[string]string) string {

@@ -27,16 +27,17 @@ type sheet struct {
 	added     []string // the headings after the user's
 }
 
-func newSheet(f Format, s source, fields []string, sources bool, n *notes) *sheet {
-	out := &sheet{separator: ',', marked: s.lines.marked, fields: fields, sources: sources}
-	if t, ok := s.rows.(*table); ok && t.scanner.separator == ";" {
-		out.separator = ';' // that is what this user's spreadsheet expects
+// newSheet lets its caller name the last of the fixed columns.
+func newSheet(f Format, l Layout, sources bool, last string, n *notes) *sheet {
+	out := &sheet{separator: ',', marked: l.Marked, fields: l.Fields, sources: sources}
+	if l.Semicolon {
+		out.separator = ';'
 	}
 	if f == TSV {
 		out.separator = '\t'
 	}
 	taken := map[string]bool{}
-	for _, heading := range s.columns() {
+	for _, heading := range l.Columns {
 		out.own = append(out.own, asText(heading))
 		taken[fold(heading)] = true
 	}
@@ -54,14 +55,14 @@ func newSheet(f Format, s source, fields []string, sources bool, n *notes) *shee
 		}
 		return headings
 	}
-	fixed := free("tandem_", fixedColumns...)
+	fixed := append(free("tandem_", fixedColumns[:len(fixedColumns)-1]...), free("tandem_", last)...)
 	if sources {
 		fixed = append(free("tandem_", "sources"), fixed...)
 	}
-	if len(fields) == 0 {
+	if len(l.Fields) == 0 {
 		out.added = append(free("tandem_", "answer", "value"), fixed...)
 	} else {
-		out.added = append(free("value_", fields...), fixed...)
+		out.added = append(free("value_", l.Fields...), fixed...)
 	}
 	return out
 }
@@ -76,9 +77,18 @@ func (s *sheet) header() []byte {
 
 func (s *sheet) entry(k key, r harness.Result) entry {
 	e := summarise(k.String(), r)
-	reason, notices := r.Reason, r.Notices
+	e.Cells = map[string]string{}
+	for i, cell := range s.cells(r, e.Key) {
+		e.Cells[s.added[i]] = cell
+	}
+	return e
+}
+
+// cells returns one for each of the added headings.
+func (s *sheet) cells(r harness.Result, last string) []string {
+	reason, notices, code := r.Reason, r.Notices, ""
 	if r.Error != nil {
-		reason = r.Error.Message
+		reason, code = r.Error.Message, r.Error.Code
 	}
 	cells := []string{r.Answer, plain(r.Value)}
 	if len(s.fields) > 0 {
@@ -94,12 +104,7 @@ func (s *sheet) entry(k key, r harness.Result) entry {
 		}
 		cells = append(cells, strings.Join(cited, "\n"))
 	}
-	cells = append(cells, string(r.Verdict), reason, strings.Join(notices, "; "), string(r.Status), e.Code, r.TaskID, e.Key)
-	e.Cells = map[string]string{}
-	for i, heading := range s.added {
-		e.Cells[heading] = cells[i]
-	}
-	return e
+	return append(cells, string(r.Verdict), reason, strings.Join(notices, "; "), string(r.Status), code, r.TaskID, last)
 }
 
 // Cite words a source for people, as in: total from bill.txt, line 4: "Total 12.50".
@@ -135,7 +140,7 @@ func (s *sheet) spread(r harness.Result) (cells []string, rest string) {
 }
 
 func (s *sheet) encode(r row, e entry) ([]byte, bool) {
-	cells := slices.Clone(r.cells)
+	var cells []string
 	for _, heading := range s.added {
 		cell, ok := e.Cells[heading]
 		if !ok {
@@ -143,10 +148,15 @@ func (s *sheet) encode(r row, e entry) ([]byte, bool) {
 		}
 		cells = append(cells, cell)
 	}
+	return s.textRecord(r.cells, cells), true
+}
+
+func (s *sheet) textRecord(own, added []string) []byte {
+	cells := slices.Concat(own, added)
 	for i, cell := range cells {
 		cells[i] = asText(cell)
 	}
-	return s.record(cells), true
+	return s.record(cells)
 }
 
 func (s *sheet) record(cells []string) []byte {

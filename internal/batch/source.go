@@ -33,6 +33,11 @@ type source struct {
 	lines *lines
 }
 
+func (s source) hasSemicolons() bool {
+	t, ok := s.rows.(*table)
+	return ok && t.scanner.separator == ";"
+}
+
 var errNoTasks = refuse(`the input holds no task: give one JSON object a line, as in {"input": "What is 2 + 2?"}, or CSV with a header and rows`)
 
 func openSource(r io.Reader, name string, recipe recipe, n *notes) (source, error) {

@@ -154,9 +154,17 @@ func (t *table) noHeader(widest []string) error {
 	if t.recipe.template == nil {
 		remedy = `name the column of tasks "input", or build each task with --template "... {{column}}"`
 	}
-	return refuse("the input has no column named %s; its header seems to be %s: %s",
-		quoteAll(t.missing(widest)), quoteAll(widest), remedy)
+	return headerError{refuse("the input has no column named %s; its header seems to be %s: %s",
+		quoteAll(t.missing(widest)), quoteAll(widest), remedy), widest}
 }
+
+// A headerError is the Refusal of a table that lacks a column.
+type headerError struct {
+	error
+	found []string
+}
+
+func (e headerError) Unwrap() error { return e.error }
 
 func (t *table) columns() []string { return t.header }
 

@@ -26,6 +26,8 @@ type Queue struct {
 	room   *semaphore.Weighted // a run takes one unit, and a suspect all of them
 	outage outage
 
+	uploaded chan struct{} // a batch has rows to queue
+
 	atWork  atWork
 	undoing sync.Map // the ids of the tasks that this node is undoing
 
@@ -59,7 +61,7 @@ func Open(ctx context.Context, c Config) (*Queue, error) {
 	}
 	q := &Queue{
 		config: c, store: s, room: semaphore.NewWeighted(math.MaxInt32),
-		draining: make(chan struct{}), drained: make(chan struct{}),
+		draining: make(chan struct{}), drained: make(chan struct{}), uploaded: make(chan struct{}, 1),
 	}
 	if err := q.start(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("start the queue: %w", err), s.Close())

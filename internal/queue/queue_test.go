@@ -108,7 +108,7 @@ func testList(t *testing.T, c Config) {
 			t.Errorf("%+v lists %v, want %v", f, got, want)
 		}
 	}
-	if got := must(n.Job(t.Context(), "a")); got != (Progress{Job: "a", Total: 5, Done: 5, Verified: 5}) {
+	if got := must(n.Job(t.Context(), "a")); got != (Progress{"a", Counts{Total: 5, Done: 5, Verified: 5}}) {
 		t.Errorf("progress %+v", got)
 	}
 	if _, err := n.Job(t.Context(), "c"); !errors.Is(err, ErrNotFound) {

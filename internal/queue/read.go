@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"strconv"
+	"strings"
 	"time"
 
 	"tandem/harness"
@@ -17,6 +18,8 @@ const (
 	nearFront = 1000
 	anywhere  = math.MaxInt32
 )
+
+const maxSearchWords = 32
 
 func (q *Queue) state(ctx context.Context, t store.Task, countTo int) State {
 	s := State{
@@ -79,35 +82,46 @@ func (q *Queue) List(ctx context.Context, f Filter) (Page, error) {
 func (f Filter) parse() (store.Filter, error) {
 	parsed := store.Filter{
 		Status: string(f.Status), Verdict: string(f.Verdict), Job: f.Job, Skill: f.Skill, Label: f.ID,
-		Before: math.MaxInt64, Limit: cmp.Or(f.Limit, 50),
+		Text: f.Text, Limit: cmp.Or(f.Limit, 50),
 	}
 	if parsed.Limit < 1 || parsed.Limit > MaxPage {
 		return parsed, invalid("limit", "it must be from 1 to %d", MaxPage)
 	}
-	if f.Cursor != "" {
-		var err error
-		if parsed.Before, err = strconv.ParseInt(f.Cursor, 10, 64); err != nil || parsed.Before < 0 {
-			return parsed, invalid("cursor", "%.40q is not the next of an earlier page", f.Cursor)
-		}
+	if len(strings.Fields(f.Text)) > maxSearchWords {
+		return parsed, invalid("q", "it has more than %d words; search for the rarest", maxSearchWords)
 	}
-	return parsed, checkTexts(text{"status", parsed.Status}, text{"verdict", parsed.Verdict}, text{"job", f.Job}, text{"skill", f.Skill}, text{"id", f.ID})
+	var err error
+	if parsed.Before, err = parseCursor(f.Cursor); err != nil {
+		return parsed, err
+	}
+	return parsed, checkTexts(text{"status", parsed.Status}, text{"verdict", parsed.Verdict}, text{"job", f.Job}, text{"skill", f.Skill}, text{"id", f.ID}, text{"q", f.Text})
+}
+
+// parseCursor gives a number past all others for no cursor.
+func parseCursor(cursor string) (int64, error) {
+	if cursor == "" {
+		return math.MaxInt64, nil
+	}
+	n, err := strconv.ParseInt(cursor, 10, 64)
+	if err != nil || n < 0 {
+		return 0, invalid("cursor", "%.40q is not the next of an earlier page", cursor)
+	}
+	return n, nil
 }
 
 // Job counts a job's tasks.
 func (q *Queue) Job(ctx context.Context, job string) (Progress, error) {
-	statuses, verdicts, err := q.store.Count(ctx, job)
-	if err != nil {
-		return Progress{}, err
+	tallies, err := q.store.Count(ctx, job)
+	p := Progress{Job: job}
+	for _, t := range tallies {
+		p.add(t.Status, t.Verdict, t.Rows)
 	}
-	p := Progress{
-		Job: job, Queued: statuses[harness.Queued], Running: statuses[harness.Running], Waiting: statuses[harness.Waiting],
-		Done: statuses[harness.Done], Failed: statuses[harness.Failed], Cancelled: statuses[harness.Cancelled],
-		Verified: verdicts[harness.Verified], Unverified: verdicts[harness.Unverified], Rejected: verdicts[harness.Rejected],
-	}
-	for _, n := range statuses {
-		p.Total += n
-	}
-	return p, nil
+	return p, err
+}
+
+// SkillRecords returns the record of each skill that has one.
+func (q *Queue) SkillRecords(ctx context.Context) (map[string]SkillRecord, error) {
+	return q.store.SkillRecords(ctx)
 }
 
 // Task returns a task as it was submitted.

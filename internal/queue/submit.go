@@ -34,27 +34,19 @@ func (q *Queue) Submit(ctx context.Context, t harness.Task, o SubmitOptions) (St
 	if err := q.validate(t, o); err != nil {
 		return State{}, err
 	}
-	deadline, err := parseDeadline(t.Deadline)
+	in, err := submission(t)
 	if err != nil {
 		return State{}, err
 	}
-	body, err := store.Encode(t)
-	if err != nil {
-		return State{}, invalid("now", "%v", err) // all else that can fail was checked
-	}
-	id := newID()
-	watch := q.store.Watch(id) // begun first, it hears of the task and need not read it
+	in.Key, in.FailFast, in.Unattended = o.Key, o.FailFast, o.Unattended
+	watch := q.store.Watch(in.ID) // begun first, it hears of the task and need not read it
 	defer watch.Stop()
-	stored, err := q.store.Submit(ctx, store.Submission{
-		ID: id, Label: t.ID, Job: t.Job, Title: title(t.Input), Deadline: deadline, Body: body, Meta: t.Meta,
-		Key: o.Key, FailFast: o.FailFast, Unattended: o.Unattended,
-		Session: t.Session, Said: t.Input, Bound: t.World != "" || t.Root != "",
-	})
+	stored, err := q.store.Submit(ctx, in)
 	if err != nil {
 		return State{}, err
 	}
 	if o.Wait != 0 && !stored.Status.Ended() {
-		if stored.ID != id { // its key named an earlier task
+		if stored.ID != in.ID { // its key named an earlier task
 			watch = q.store.Watch(stored.ID)
 			defer watch.Stop()
 		}
@@ -64,6 +56,21 @@ func (q *Queue) Submit(ctx context.Context, t harness.Task, o SubmitOptions) (St
 		}
 	}
 	return q.state(ctx, stored, nearFront), nil
+}
+
+func submission(t harness.Task) (store.Submission, error) {
+	deadline, err := parseDeadline(t.Deadline)
+	if err != nil {
+		return store.Submission{}, err
+	}
+	body, err := store.Encode(t)
+	if err != nil {
+		return store.Submission{}, invalid("now", "%v", err) // all else that can fail was checked
+	}
+	return store.Submission{
+		ID: newID(), Label: t.ID, Job: t.Job, Title: title(t.Input), Deadline: deadline, Body: body, Meta: t.Meta,
+		Session: t.Session, Said: t.Input, Bound: t.World != "" || t.Root != "",
+	}, nil
 }
 
 // Cancel ends a task. One that was already cancelled stays so; one that ended otherwise is ErrConflict.

@@ -53,6 +53,7 @@ type Filter struct {
 	Job     string
 	Skill   string // the skill that took the task
 	ID      string // the caller's label
+	Text    string // a task's id, or words that its label, input or answer must hold
 	Limit   int    // default 50, at most MaxPage
 	Cursor  string // a Page's Next
 }
@@ -68,18 +69,39 @@ type Page struct {
 
 // Progress counts one job's tasks.
 type Progress struct {
-	Job        string `json:"job"`
-	Total      int    `json:"total"`
-	Queued     int    `json:"queued"`
-	Running    int    `json:"running"`
-	Waiting    int    `json:"waiting"`
-	Done       int    `json:"done"`
-	Failed     int    `json:"failed"`
-	Cancelled  int    `json:"cancelled"`
-	Verified   int    `json:"verified"`
-	Unverified int    `json:"unverified"`
-	Rejected   int    `json:"rejected"`
+	Job string `json:"job"`
+	Counts
 }
+
+// Counts count tasks by status and by verdict.
+type Counts struct {
+	Total      int `json:"total"`
+	Queued     int `json:"queued"`
+	Running    int `json:"running"`
+	Waiting    int `json:"waiting"`
+	Done       int `json:"done"`
+	Failed     int `json:"failed"`
+	Cancelled  int `json:"cancelled"`
+	Verified   int `json:"verified"`
+	Unverified int `json:"unverified"`
+	Rejected   int `json:"rejected"`
+}
+
+func (c *Counts) add(status harness.Status, verdict harness.Verdict, n int) {
+	counters := map[any]*int{
+		harness.Queued: &c.Queued, harness.Running: &c.Running, harness.Waiting: &c.Waiting,
+		harness.Done: &c.Done, harness.Failed: &c.Failed, harness.Cancelled: &c.Cancelled,
+		harness.Verified: &c.Verified, harness.Unverified: &c.Unverified, harness.Rejected: &c.Rejected,
+	}
+	for _, counter := range []*int{&c.Total, counters[status], counters[verdict]} {
+		if counter != nil {
+			*counter += n
+		}
+	}
+}
+
+// A SkillRecord sums up the stored tasks that a skill took, and that have ended.
+type SkillRecord = store.SkillRecord
 
 // A Record is all that is kept of a task: enough to show it and to replay it.
 type Record struct {

@@ -24,6 +24,7 @@ func (q *Queue) startUpkeep() {
 	}
 	every(q.config.lease/beatsPerLease, q.patrol())
 	every(expireEvery, q.expire)
+	q.upkeep.Go(func() { q.feed(ctx) })
 	if q.config.Retention > 0 {
 		every(min(pruneEvery, max(q.config.Retention, expireEvery)), q.prune)
 	} else if q.config.Backups != "" {
@@ -66,5 +67,6 @@ func (q *Queue) prune(ctx context.Context) {
 	for more := true; more && ctx.Err() == nil; {
 		more, _ = q.store.Prune(ctx, time.Now().Add(-q.config.Retention))
 	}
+	_ = q.store.PruneBatches(ctx, time.Now().Add(-q.config.Retention))
 	q.sweepBackups(ctx)
 }

@@ -104,5 +104,11 @@ func (s *Store) apply(ctx context.Context, file string, format int) error {
 	if _, err := tx.ExecContext(ctx, types.Replace(string(script))+stamp); err != nil {
 		return err
 	}
+	if format == searchFormat {
+		q := &queries{ctx: ctx, db: tx}
+		if q.fillSearch(); q.err != nil {
+			return q.err
+		}
+	}
 	return tx.Commit()
 }

@@ -37,52 +37,20 @@ func (s *Store) Place(ctx context.Context, t Task, limit int) (int, error) {
 	return ahead + 1, nil
 }
 
-// A Filter selects tasks. Empty fields match all, and the others are Storable.
-type Filter struct {
-	Status, Verdict, Job, Skill, Label string
-
-	Before int64 // a Seq
-	Limit  int
-}
-
-// List returns tasks, newest first.
-func (s *Store) List(ctx context.Context, f Filter) (tasks []Task, err error) {
-	where, values := `seq < $2`, args{f.Limit, f.Before}
-	for _, match := range [][2]string{
-		{"status =", f.Status}, {"verdict =", f.Verdict}, {"job =", f.Job}, {"skill =", f.Skill}, {"label <> '' AND label =", f.Label},
-	} {
-		if match[1] != "" {
-			values = append(values, match[1])
-			where += fmt.Sprintf(" AND %s $%d", match[0], len(values))
-		}
-	}
+// Count returns how many of a job's tasks have each status and verdict.
+func (s *Store) Count(ctx context.Context, job string) (tallies []Tally, err error) {
 	err = s.read(ctx, func(q *queries) error {
-		// The inner query sorts numbers, where the outer one would sort whole rows.
-		tasks = q.tasks(`WHERE seq IN (SELECT seq FROM tandem_tasks WHERE `+where+` ORDER BY seq DESC LIMIT $1) ORDER BY seq DESC`, values...)
-		return nil
-	})
-	return tasks, err
-}
-
-// Count returns how many of a job's tasks have each status and each verdict.
-func (s *Store) Count(ctx context.Context, job string) (map[harness.Status]int, map[harness.Verdict]int, error) {
-	statuses, verdicts := map[harness.Status]int{}, map[harness.Verdict]int{}
-	err := s.read(ctx, func(q *queries) error {
-		var status harness.Status
-		var verdict harness.Verdict
-		var n int
+		var t Tally
 		if Storable(job) {
-			q.each(`SELECT status, verdict, count(*) FROM tandem_tasks WHERE job = $1 GROUP BY status, verdict`, args{job}, []any{&status, &verdict, &n}, func() {
-				statuses[status] += n
-				verdicts[verdict] += n
-			})
+			q.each(`SELECT status, verdict, count(*) FROM tandem_tasks WHERE job = $1 GROUP BY status, verdict`, args{job},
+				[]any{&t.Status, &t.Verdict, &t.Rows}, func() { tallies = append(tallies, t) })
 		}
-		if len(statuses) == 0 {
+		if len(tallies) == 0 {
 			return refuse(ErrNotFound, "no stored task belongs to the job %.64q", job)
 		}
 		return nil
 	})
-	return statuses, verdicts, err
+	return tallies, err
 }
 
 // Backlog returns how many tasks have each unfinished status, and how long ago the oldest queued

@@ -49,7 +49,7 @@ func with(t *testing.T, c Config, use func(*Store)) {
 }
 
 func submission(id string) Submission {
-	return Submission{ID: id, Key: id, Job: "job", Title: id, Meta: []byte(`{"n":1.10}`), Body: fmt.Appendf(nil, `{"input":%q,"meta":{"n":1.10}}`, id)}
+	return Submission{ID: id, Said: id, Key: id, Job: "job", Title: id, Meta: []byte(`{"n":1.10}`), Body: fmt.Appendf(nil, `{"input":%q,"meta":{"n":1.10}}`, id)}
 }
 
 // claim starts to run the next task that River delivers.
@@ -82,10 +82,11 @@ func fill(s *Store) {
 	must(claim(s).Finish(ctx, nil, harness.Result{Status: harness.Waiting, Approval: &sampleApproval}))
 	must(s.Decide(ctx, "running", "a1", true))
 	claim(s)
+	addBatch(s, 2)
 }
 
 // verify checks that all that fill stored is there, and that the unfinished tasks can go on.
-func verify(t *testing.T, s *Store) {
+func verify(t *testing.T, s *Store, format int) {
 	ctx := t.Context()
 	again := submission("done")
 	again.ID = "another"
@@ -95,6 +96,9 @@ func verify(t *testing.T, s *Store) {
 	}
 	if events := must(s.Events(ctx, done, 0)); len(events) != 1 || events[0].Text != "verified" || must(s.Input(ctx, done)).Input != "done" {
 		t.Errorf("the trace is %+v", events)
+	}
+	if found := must(s.List(ctx, Filter{Text: "DON", Verdict: "verified", Before: 99, Limit: 9})); len(found) != 1 {
+		t.Errorf("a search finds %+v", found)
 	}
 	if run := claim(s); run.Task.ID != "running" || must(run.Decide(ctx, sampleApproval)) != harness.Approved {
 		t.Errorf("%s runs, or its stored approval no longer matches", run.Task.ID)
@@ -112,15 +116,19 @@ func verify(t *testing.T, s *Store) {
 	if fresh := must(s.Submit(ctx, submission("new"))); fresh.Seq <= run.Task.Seq {
 		t.Errorf("a new task is number %d", fresh.Seq)
 	}
+	if format >= 3 {
+		verifyBatch(t, s, 2)
+	}
 }
+
+func newest() int { return len(must(fs.Glob(migrations, "migrations/*.sql"))) }
 
 // The fixtures were written by the version that brought each format, and are never written again.
 func TestEveryFormatOpens(t *testing.T) {
 	t.Parallel()
-	newest := len(must(fs.Glob(migrations, "migrations/*.sql")))
-	for format := 1; format <= newest; format++ {
+	for format := 1; format <= newest(); format++ {
 		fixture := fmt.Sprintf("testdata/format-%d.db.gz", format)
-		if _, err := os.Stat(fixture); err != nil && *writeFixture && format == newest {
+		if _, err := os.Stat(fixture); err != nil && *writeFixture && format == newest() {
 			createFixture(t, fixture)
 		}
 		packed, err := os.ReadFile(fixture)
@@ -129,7 +137,7 @@ func TestEveryFormatOpens(t *testing.T) {
 		}
 		dir := t.TempDir()
 		check(os.WriteFile(filepath.Join(dir, File), must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(packed))))), 0o600))
-		with(t, Config{Dir: dir}, func(s *Store) { verify(t, s) })
+		with(t, Config{Dir: dir}, func(s *Store) { verify(t, s, format) })
 	}
 }
 
@@ -188,7 +196,7 @@ func TestBackupRestores(t *testing.T) {
 		}
 	})
 	check(os.Rename(backup, filepath.Join(restored, File)))
-	with(t, Config{Dir: restored}, func(s *Store) { verify(t, s) })
+	with(t, Config{Dir: restored}, func(s *Store) { verify(t, s, newest()) })
 }
 
 func TestFailedWriteSparesItsGroup(t *testing.T) {
@@ -267,9 +275,11 @@ func TestPostgres(t *testing.T) {
 		server.Run("pg_dump", "--format=custom", "--file=tandem.dump", c.Database)
 	})
 	server.Run("pg_restore", "--dbname="+restored.Database, "tandem.dump")
-	with(t, restored, func(s *Store) { verify(t, s) })
+	with(t, restored, func(s *Store) { verify(t, s, newest()) })
 
 	refusesNewerFormat(t, c)
+	searches(t, Config{Dir: c.Dir, Database: server.NewDatabase()})
+	batchOutlastsARestart(t, Config{Dir: c.Dir, Database: server.NewDatabase()})
 
 	for _, address := range []string{strings.Replace(c.Database, "tandem@", "nobody:secret@", 1), "postgres://a:secret@b:port/c"} {
 		if _, err := Open(t.Context(), Config{Dir: c.Dir, Database: address}); err == nil || strings.Contains(err.Error(), "secret") {

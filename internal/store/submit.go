@@ -16,11 +16,11 @@ import (
 // Storable reports whether every database takes s as text.
 func Storable(s string) bool { return utf8.ValidString(s) && !strings.Contains(s, "\x00") }
 
-// A Submission is a task to be stored. Its strings are Storable.
+// A Submission is a task to be stored. Its strings are Storable. A batch's rows hold it as JSON, so its names are a stored format.
 type Submission struct {
 	ID, Label, Job, Title string
-	Key                   string // optional
-	Session, Said         string // optional: its conversation, and its input
+	Said                  string // its input
+	Key, Session          string // optional
 	FailFast, Unattended  bool
 	Bound                 bool          // it works in a place that only this machine has
 	Deadline              time.Duration // optional
@@ -65,6 +65,7 @@ func (tx *tx) insert(in Submission) Task {
 	tx.enqueue(&t, lane, tx.nextTurn(lane, t.Job), tx.store.keeper())
 	tx.row(insertTask, append(args{t.ID, t.Label, t.Job, t.Title, t.FailFast, t.Unattended, t.Created, t.folder}, t.changing()...), &t.Seq)
 	tx.exec(`INSERT INTO tandem_inputs (task, meta, body) VALUES ($1, $2, $3)`, t.Seq, in.Meta, in.Body)
+	tx.addToSearch(&t, in.Said)
 	if in.Session != "" {
 		tx.exec(`INSERT INTO tandem_turns (task, session, said) VALUES ($1, $2, $3)`, t.Seq, in.Session, in.Said)
 	}

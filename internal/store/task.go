@@ -140,6 +140,7 @@ func (tx *tx) stop(t *Task, r harness.Result) {
 		t.Ended = tx.now
 	}
 	tx.save(t)
+	tx.updateSearch(t, r.Answer)
 }
 
 // abort ends a task from outside its run, and reports what the run has changed, or may have.
