@@ -3,7 +3,6 @@ package api
 import (
 	"context"
 	"net/http"
-	"reflect"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -13,7 +12,7 @@ import (
 
 const maxFactBody = 16 << 10 // bytes
 
-// agentRoutes serve what outlasts a task: its changes, its session, memories and the office.
+// agentRoutes serve what outlasts a task: its changes, its session and memories.
 func (s *server) agentRoutes() {
 	const notFound, conflict = http.StatusNotFound, http.StatusConflict
 	route(s, post("/v1/tasks/{id}/undo", "undo-task", "Take back the changes of a task that has ended", notFound, conflict), s.undo)
@@ -24,13 +23,8 @@ func (s *server) agentRoutes() {
 
 	route(s, get("/v1/memories", "list-memories", "List the saved memories, oldest first"), s.listMemories)
 	save := post("/v1/memories", "save-memory", "Save a fact", http.StatusBadRequest, http.StatusRequestEntityTooLarge)
-	route(s, save, s.saveMemory)
-	s.documentBody(save.Path, reflect.TypeFor[Fact]())
+	routeWithBody[Fact](s, save, s.saveMemory)
 	route(s, remove("/v1/memories/{id}", "delete-memory", "Delete a memory", notFound), s.deleteMemory)
-
-	if s.ResetOffice != nil {
-		route(s, post("/v1/office/reset", "reset-office", "Put the simulated office back as it began"), s.resetOffice)
-	}
 }
 
 // admitStored holds a stored task to the rule for new ones, before a caller sets it to work again.
@@ -55,7 +49,7 @@ type sessionRequest struct {
 
 func (s *server) listSessions(ctx context.Context, _ *struct{}) (*reply[SessionList], error) {
 	all, err := s.Queue.Sessions(ctx)
-	return answer(SessionList{append([]queue.Session{}, all...)}, err)
+	return answer(SessionList{orEmpty(all)}, err)
 }
 
 func (s *server) getSession(ctx context.Context, in *sessionRequest) (*reply[queue.Conversation], error) {
@@ -69,7 +63,7 @@ func (s *server) deleteSession(ctx context.Context, in *sessionRequest) (*reply[
 
 func (s *server) listMemories(ctx context.Context, _ *struct{}) (*reply[MemoryList], error) {
 	all, err := s.Queue.Memories().Memories(ctx)
-	return answer(MemoryList{append([]memory.Memory{}, all...)}, err)
+	return answer(MemoryList{orEmpty(all)}, err)
 }
 
 type factRequest struct{ body rawBody }
@@ -94,8 +88,4 @@ type memoryRequest struct {
 
 func (s *server) deleteMemory(ctx context.Context, in *memoryRequest) (*reply[memory.Memory], error) {
 	return answer(s.Queue.Memories().Forget(ctx, in.ID))
-}
-
-func (s *server) resetOffice(context.Context, *struct{}) (*reply[Office], error) {
-	return answer(s.ResetOffice())
 }

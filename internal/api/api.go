@@ -9,12 +9,15 @@ import (
 	"encoding/json"
 	"log/slog"
 	"net/http"
+	"reflect"
 	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"tandem/harness"
+	"tandem/internal/activity"
+	"tandem/internal/officedata"
 	"tandem/internal/queue"
 	"tandem/pool"
 	"tandem/skills"
@@ -30,8 +33,13 @@ type Config struct {
 	Logger     *slog.Logger // default: discard
 
 	// Admit may refuse a task for who sends it, or amend it. It is given the request's context. Default: none is refused.
-	Admit       func(context.Context, *harness.Task) error
-	ResetOffice func() (Office, error) // optional
+	Admit func(context.Context, *harness.Task) error
+
+	// These are optional.
+	Office   string // the folder of the simulated office
+	Activity *activity.Log
+	Replay   func(context.Context, queue.Record) harness.Result
+	Diff     func(context.Context, harness.Task, harness.Approval) (string, error) // the error says why a file has none
 }
 
 type server struct {
@@ -50,6 +58,7 @@ func Register(mux *http.ServeMux, c Config) {
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath = "", "", "" // its docs page loads scripts from elsewhere
 	config.CreateHooks = nil                                             // they add $schema to replies
 	config.RejectUnknownQueryParameters = true
+	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
 	config.Transformers = []huma.Transformer{explain}
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
 		"token": {Type: "http", Scheme: "bearer", Description: "Needed if the config sets a token."},
@@ -60,8 +69,13 @@ func Register(mux *http.ServeMux, c Config) {
 	s.taskRoutes()
 	s.eventRoute()
 	s.agentRoutes()
-	route(s, get("/v1/skills", "list-skills", "List the skills"), s.listSkills)
-	route(s, get("/v1/endpoints", "list-endpoints", "Show the endpoints and their health"), s.listEndpoints)
+	s.inspectRoutes()
+	s.batchRoutes()
+	s.fleetRoutes()
+	s.documentLogin()
+	if c.Office != "" {
+		s.officeRoutes()
+	}
 
 	document := sync.OnceValues(func() ([]byte, error) { return json.Marshal(s.api.OpenAPI()) })
 	mux.HandleFunc("GET /openapi.json", func(w http.ResponseWriter, _ *http.Request) {
@@ -75,12 +89,25 @@ func Register(mux *http.ServeMux, c Config) {
 	})
 }
 
+// schemaName keeps the office's Event and Memory apart from the others of those names.
+func schemaName(t reflect.Type, hint string) string {
+	name := huma.DefaultSchemaNamer(t, hint)
+	if t.PkgPath() == reflect.TypeFor[officedata.State]().PkgPath() {
+		return "Office" + name
+	}
+	return name
+}
+
 func get(path, id, summary string, errors ...int) huma.Operation {
 	return huma.Operation{Method: http.MethodGet, Path: path, OperationID: id, Summary: summary, Errors: errors}
 }
 
 func post(path, id, summary string, errors ...int) huma.Operation {
 	return huma.Operation{Method: http.MethodPost, Path: path, OperationID: id, Summary: summary, Errors: errors}
+}
+
+func put(path, id, summary string, errors ...int) huma.Operation {
+	return huma.Operation{Method: http.MethodPut, Path: path, OperationID: id, Summary: summary, Errors: errors}
 }
 
 func remove(path, id, summary string, errors ...int) huma.Operation {
@@ -104,14 +131,5 @@ type reply[T any] struct{ Body T }
 
 func answer[T any](body T, err error) (*reply[T], error) { return &reply[T]{body}, err }
 
-func (s *server) listSkills(context.Context, *struct{}) (*reply[SkillList], error) {
-	list := SkillList{Skills: append([]skills.Skill{}, s.Skills()...)}
-	if s.SkillFiles != nil {
-		list.Files = s.SkillFiles()
-	}
-	return answer(list, nil)
-}
-
-func (s *server) listEndpoints(context.Context, *struct{}) (*reply[pool.Stats], error) {
-	return answer(s.Endpoints(), nil)
-}
+// orEmpty keeps a list from being null.
+func orEmpty[T any](list []T) []T { return append([]T{}, list...) }

@@ -15,6 +15,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"tandem/harness"
+	"tandem/internal/activity"
 	"tandem/internal/api"
 	"tandem/internal/queue"
 	"tandem/pool"
@@ -53,7 +54,7 @@ func (runner) Run(ctx context.Context, t harness.Task, o harness.Options) harnes
 			return fail(harness.CodeDeclined)
 		}
 	}
-	return harness.Result{Status: harness.Done, Verdict: harness.Verified, Value: json.RawMessage("123456789012345678901234567890.10")}
+	return harness.Result{Status: harness.Done, Verdict: harness.Verified, Route: harness.Route{Skill: "ticket"}, Value: json.RawMessage("123456789012345678901234567890.10")}
 }
 
 // A service checks every reply against its own OpenAPI document.
@@ -81,7 +82,11 @@ func start(t *testing.T) *service {
 		}
 	})
 	api.Register(s.mux, api.Config{
-		Queue: s.queue,
+		Queue: s.queue, Office: t.TempDir(), Activity: new(activity.Log),
+		Replay: func(_ context.Context, r queue.Record) harness.Result {
+			r.Result.Verdict = harness.Rejected
+			return r.Result.Result
+		},
 		Skills: func() []skills.Skill {
 			return []skills.Skill{{Name: "ticket", Schema: json.RawMessage(`{"type":"object"}`)}}
 		},
@@ -116,7 +121,7 @@ func (s *service) send(r *http.Request, status int, parts ...string) *httptest.R
 			s.t.Errorf("%s %s lacks %s: %s", r.Method, r.URL, part, w.Body)
 		}
 	}
-	if kind := w.Header().Get("Content-Type"); kind != "text/event-stream" {
+	if kind := w.Header().Get("Content-Type"); kind != "text/event-stream" && w.Header().Get("Content-Disposition") == "" {
 		escape := func(s string) string { return url.PathEscape(strings.ReplaceAll(s, "/", "~1")) }
 		method, path, _ := strings.Cut(r.Pattern, " ")
 		schema, err := s.schemas.Compile(fmt.Sprintf("mem:///openapi#/paths/%s/%s/responses/%d/content/%s/schema", escape(path), strings.ToLower(method), status, escape(kind)))

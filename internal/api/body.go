@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,7 +16,10 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 )
 
-const bodyTimeout = 2 * time.Minute
+const (
+	bodyTimeout = 2 * time.Minute
+	jsonType    = "application/json"
+)
 
 // A rawBody is a request's body, read here rather than by huma. Its decoder would refuse numbers
 // beyond a float, replace invalid UTF-8 in silence, and answer a broken upload with a 500.
@@ -26,12 +30,23 @@ func (b *rawBody) Resolve(ctx huma.Context) []error {
 	return nil
 }
 
-// documentBody sets the type of a registered POST route's body.
-func (s *server) documentBody(path string, body reflect.Type) {
-	s.api.OpenAPI().Paths[path].Post.RequestBody = &huma.RequestBody{
-		Required: true,
-		Content:  map[string]*huma.MediaType{"application/json": {Schema: s.schemaOf(body)}},
+// routeWithBody registers a POST or PUT route, and only then documents its body, or huma would read that.
+func routeWithBody[Body, In, Out any](s *server, op huma.Operation, handle func(context.Context, *In) (*Out, error)) {
+	route(s, op, handle)
+	path := s.api.OpenAPI().Paths[op.Path]
+	registered := path.Post
+	if op.Method == http.MethodPut {
+		registered = path.Put
 	}
+	registered.RequestBody = s.requestBody(reflect.TypeFor[Body]())
+}
+
+func (s *server) requestBody(t reflect.Type) *huma.RequestBody {
+	return &huma.RequestBody{Required: true, Content: s.content(jsonType, t)}
+}
+
+func (s *server) content(kind string, t reflect.Type) map[string]*huma.MediaType {
+	return map[string]*huma.MediaType{kind: {Schema: s.schemaOf(t)}}
 }
 
 func (s *server) schemaOf(t reflect.Type) *huma.Schema {
@@ -62,7 +77,7 @@ func (s *server) decode(body rawBody, limit int64, into any) error {
 	}
 	path, faults := huma.NewPathBuffer(nil, 0), &huma.ValidateResult{}
 	path.Push("body")
-	schema := body.request.Operation().RequestBody.Content["application/json"].Schema
+	schema := body.request.Operation().RequestBody.Content[jsonType].Schema
 	huma.Validate(s.api.OpenAPI().Components.Schemas, schema, path, huma.ModeWriteToServer, values, faults)
 	if len(faults.Errors) > 0 {
 		return huma.Error422UnprocessableEntity(validationFailed, faults.Errors...)

@@ -26,11 +26,10 @@ func (s *server) taskRoutes() {
 	submit := post("/v1/tasks", "submit-task", "Submit a task", malformed, conflict, tooLarge)
 	submit.DefaultStatus = http.StatusAccepted
 	submit.Responses = map[string]*huma.Response{
-		"200": {Description: "The task has ended.", Content: map[string]*huma.MediaType{"application/json": {Schema: s.schemaOf(reflect.TypeFor[queue.State]())}}},
+		"200": {Description: "The task has ended.", Content: s.content(jsonType, reflect.TypeFor[queue.State]())},
 		"202": {Description: "The task is stored, and has not ended."},
 	}
-	route(s, submit, s.submit)
-	s.documentBody(submit.Path, reflect.TypeFor[harness.Task]())
+	routeWithBody[harness.Task](s, submit, s.submit)
 
 	route(s, get("/v1/tasks", "list-tasks", "List tasks, newest first"), s.list)
 	route(s, get("/v1/tasks/{id}", "get-task", "Read a task's result, or wait for it", notFound), s.get)
@@ -39,11 +38,9 @@ func (s *server) taskRoutes() {
 	route(s, get("/v1/jobs/{job}", "get-job", "Count a job's tasks", notFound), s.job)
 
 	approve := post("/v1/tasks/{id}/approve", "approve-task", "Let the call that a task waits on run", malformed, notFound, conflict, tooLarge)
-	route(s, approve, s.decide(true))
-	s.documentBody(approve.Path, reflect.TypeFor[Decision]())
+	routeWithBody[Decision](s, approve, s.decide(true))
 	deny := post("/v1/tasks/{id}/deny", "deny-task", "Decline the call that a task waits on", malformed, notFound, conflict, tooLarge)
-	route(s, deny, s.decide(false))
-	s.documentBody(deny.Path, reflect.TypeFor[Decision]())
+	routeWithBody[Decision](s, deny, s.decide(false))
 }
 
 // TaskPath names a task in a route. It is exported because huma reads only exported fields.
@@ -123,20 +120,26 @@ func (s *server) get(ctx context.Context, in *getRequest) (*reply[queue.State], 
 	return answer(s.Queue.Wait(ctx, in.ID, patience))
 }
 
+// PageQuery asks for one page of a list. It is exported because huma reads only exported fields.
+type PageQuery struct {
+	Limit  int    `query:"limit" minimum:"1" maximum:"500" default:"50"`
+	Cursor string `query:"cursor" pattern:"^[0-9]{1,18}$" doc:"The next of the page before."`
+}
+
 type listRequest struct {
 	Status  string `query:"status" enum:"queued,running,waiting,done,failed,cancelled"`
 	Verdict string `query:"verdict" enum:"verified,unverified,rejected"`
 	Job     string `query:"job"`
 	Skill   string `query:"skill" doc:"The skill that took the task."`
 	ID      string `query:"id" doc:"The caller's label."`
-	Limit   int    `query:"limit" minimum:"1" maximum:"500" default:"50"`
-	Cursor  string `query:"cursor" pattern:"^[0-9]{1,18}$" doc:"The next of the page before."`
+	Text    string `query:"q" maxLength:"200" doc:"A task_id, or words that must all occur in the label, the input or the answer."`
+	PageQuery
 }
 
 func (s *server) list(ctx context.Context, in *listRequest) (*reply[queue.Page], error) {
 	return answer(s.Queue.List(ctx, queue.Filter{
 		Status: harness.Status(in.Status), Verdict: harness.Verdict(in.Verdict),
-		Job: in.Job, Skill: in.Skill, ID: in.ID, Limit: in.Limit, Cursor: in.Cursor,
+		Job: in.Job, Skill: in.Skill, ID: in.ID, Text: in.Text, Limit: in.Limit, Cursor: in.Cursor,
 	}))
 }
 

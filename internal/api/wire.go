@@ -29,6 +29,8 @@ type Decision struct {
 type SkillList struct {
 	Skills []skills.Skill `json:"skills" nullable:"false"`
 	Files  []SkillFile    `json:"files,omitempty" doc:"The user's skill files, broken ones included."`
+
+	Records map[string]queue.SkillRecord `json:"records,omitzero" doc:"If asked for: by skill, of the stored tasks that have ended."`
 }
 
 // A SkillFile says what became of one of the user's files.

@@ -14,6 +14,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"tandem/harness"
+	"tandem/internal/activity"
 	"tandem/internal/config"
 	"tandem/internal/mcp"
 	"tandem/internal/queue"
@@ -40,17 +41,19 @@ type process struct {
 	log      *slog.Logger
 	load     func(context.Context) (*config.Config, error) // rereads a server's config
 
-	lock    *flock.Flock
-	self    owner
-	effects effects
-	metrics *metrics.Metrics
-	pool    *pool.Pool
-	servers *mcp.Clients
-	runner  *runner
-	queue   *queue.Queue
-	routes  *http.ServeMux
-	private *server.Server
-	public  *server.Server // a server's only
+	lock     *flock.Flock
+	self     owner
+	effects  effects
+	worlds   worlds
+	activity activity.Log
+	metrics  *metrics.Metrics
+	pool     *pool.Pool
+	servers  *mcp.Clients
+	runner   *runner
+	queue    *queue.Queue
+	routes   *http.ServeMux
+	private  *server.Server
+	public   *server.Server // a server's only
 
 	yield    chan struct{} // a server wants the folder
 	reloaded chan struct{}
@@ -81,7 +84,7 @@ func (p *process) assemble(ctx context.Context) (err error) {
 	c := p.config
 	p.metrics = metrics.New(metrics.Config{Pool: func() pool.Stats { return p.pool.Stats() }, Queue: p.backlog})
 	poolConfig := c.Pool()
-	poolConfig.Observe, poolConfig.Logger = p.metrics.ObserveCall, p.log
+	poolConfig.Observe, poolConfig.Logger = p.observeCall, p.log
 	if p.pool, err = pool.New(poolConfig); err != nil {
 		return configError{err}
 	}
@@ -93,7 +96,8 @@ func (p *process) assemble(ctx context.Context) (err error) {
 		own:  append(bank.Skills(), configuredSkills(c)...), servers: p.servers,
 		effects: &p.effects, log: p.log, changed: p.metrics.SetSkills, config: new(config.Config), shelf: new(shelf),
 	}
-	p.runner.base.Worlds = worlds{config: p.runner.configInForce, data: data, effects: &p.effects}
+	p.worlds = worlds{config: p.runner.configInForce, data: data, effects: &p.effects}
+	p.runner.base.Worlds = p.worlds
 	if err := p.runner.configure(c, func() error { return nil }); err != nil {
 		return err
 	}
@@ -102,9 +106,19 @@ func (p *process) assemble(ctx context.Context) (err error) {
 		Runner: p.runner, Concurrency: concurrency(c.Concurrency, c.Endpoints), Guest: !p.isServer,
 		Undo: p.runner.undo, Backups: data.backups(), KeepBackups: c.KeepBackups,
 		Similarity: bank.Similarity, OnOpen: func(s memory.Store) { memories.Store = s },
-		Logger: p.log, OnEvent: p.metrics.ObserveEvent, OnResult: p.metrics.ObserveResult,
+		Logger: p.log, OnEvent: p.metrics.ObserveEvent, OnResult: p.observeResult,
 	})
 	return err
+}
+
+func (p *process) observeCall(e pool.Event) {
+	p.metrics.ObserveCall(e)
+	p.activity.ObserveCall(e)
+}
+
+func (p *process) observeResult(r harness.Result, took time.Duration) {
+	p.metrics.ObserveResult(r, took)
+	p.activity.ObserveTask(took)
 }
 
 func (p *process) wantedServers() map[string]mcp.Server {

@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"tandem/harness"
+	"tandem/internal/activity"
 	"tandem/internal/api"
+	"tandem/internal/console"
 	"tandem/internal/gateway"
 	"tandem/internal/queue"
 	"tandem/internal/server"
@@ -23,10 +25,10 @@ const (
 
 func (p *process) newRoutes() *http.ServeMux {
 	mux := http.NewServeMux()
-	server.Operations{Ready: p.ready, Reload: p.reload, Metrics: p.metrics}.Register(mux)
+	server.Operations{Ready: p.ready, Reload: p.reload, Metrics: p.metrics, Console: console.Handler()}.Register(mux)
 	api.Register(mux, api.Config{
 		Queue: p.queue, Endpoints: p.pool.Stats, Version: p.version, Logger: p.log,
-		Admit: p.admit, ResetOffice: folder(p.config.Data).resetOffice,
+		Admit: p.admit, Office: folder(p.config.Data).office(), Activity: &p.activity, Replay: p.runner.replay, Diff: p.worlds.diff,
 		Skills:     func() []skills.Skill { return p.runner.refresh().registry.All() },
 		SkillFiles: func() []api.SkillFile { return p.runner.refresh().describeFiles() },
 	})
@@ -53,6 +55,11 @@ func (p *process) backlog(ctx context.Context) (metrics.Backlog, error) {
 	}
 	stats, err := p.queue.Stats(ctx)
 	return metrics.Backlog{Depth: stats.Queued, Oldest: stats.Oldest, Approvals: stats.Waiting}, err
+}
+
+func (p *process) levels(ctx context.Context) (activity.Levels, error) {
+	stats, err := p.queue.Stats(ctx)
+	return activity.Levels{Queued: stats.Queued, Running: stats.Running, Waiting: stats.Waiting, CallsWaiting: p.pool.Stats().Waiting}, err
 }
 
 // runTask runs the task of a chat or MCP client. That client cannot ask for the result later, so its leaving cancels the task.

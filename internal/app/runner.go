@@ -10,6 +10,7 @@ import (
 	"tandem/harness"
 	"tandem/internal/config"
 	"tandem/internal/mcp"
+	"tandem/internal/queue"
 	"tandem/skills"
 )
 
@@ -164,6 +165,12 @@ func (r *runner) Run(ctx context.Context, t harness.Task, o harness.Options) har
 		result.Approval = &guard.asked
 	}
 	return result
+}
+
+func (r *runner) replay(ctx context.Context, record queue.Record) harness.Result {
+	r.refresh()
+	_, h := r.current()
+	return h.Replay(ctx, record.Task, record.Trace, harness.Options{TaskID: record.Result.TaskID})
 }
 
 func (r *runner) undo(ctx context.Context, id string, t harness.Task, journal harness.Journal) ([]harness.Undoing, error) {

@@ -46,6 +46,7 @@ func Serve(ctx context.Context, c *config.Config, o ServeOptions) error {
 	var background sync.WaitGroup
 	background.Go(func() { p.keepWarm(running) })
 	background.Go(func() { p.runner.watch(running) })
+	background.Go(func() { p.activity.Run(running, p.levels) })
 	background.Go(func() { p.reloadOnHangup(running, o.Hangup) })
 	select {
 	case <-ctx.Done():

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"tandem/harness"
-	"tandem/internal/api"
 	"tandem/internal/config"
 	"tandem/skills"
 	"tandem/skills/files"
@@ -71,7 +70,3 @@ func isWorldSkill(name string) bool {
 
 func (f folder) office() string  { return filepath.Join(string(f), officeWorld) }
 func (f folder) backups() string { return filepath.Join(string(f), "backups") }
-
-func (f folder) resetOffice() (api.Office, error) {
-	return api.Office{Folder: f.office()}, office.Reset(f.office())
-}

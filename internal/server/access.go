@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"path"
 	"slices"
 	"strings"
 )
@@ -37,9 +38,10 @@ func (g *guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// So the name matters only where there is no token.
 	case g.token == nil && !g.isOwnName(r.Host):
 		refuse(w, r, http.StatusForbidden, "foreign_host", "the Host header does not name this machine: use localhost or 127.0.0.1, or list the name under hosts in the config")
-	case g.token != nil && !g.authorized(r):
-		w.Header().Set("WWW-Authenticate", `Bearer realm="tandem"`)
-		refuse(w, r, http.StatusUnauthorized, "invalid_api_key", `the token is missing or wrong: send the config's token as "Authorization: Bearer TOKEN"`)
+	case r.URL.Path == LoginPath:
+		g.login(w, r)
+	case g.token != nil && !isOpen(r) && !g.authorized(r):
+		challenge(w, r, `the token is missing or wrong: send the config's token as "Authorization: Bearer TOKEN"`)
 	case r.ContentLength > maxBodyBytes:
 		refuse(w, r, http.StatusRequestEntityTooLarge, "request_too_large", fmt.Sprintf("the body is over the limit of %d MiB: send less at a time", maxBodyBytes>>20))
 	default:
@@ -50,13 +52,21 @@ func (g *guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+func challenge(w http.ResponseWriter, r *http.Request, message string) {
+	w.Header().Set("WWW-Authenticate", `Bearer realm="tandem"`)
+	refuse(w, r, http.StatusUnauthorized, "invalid_api_key", message)
+}
+
+// isOpen reports whether a request is for a probe or for the console's own files, which hold no data.
+func isOpen(r *http.Request) bool {
+	p := r.URL.Path
+	return p == "/healthz" || p == "/readyz" || p == "/" || strings.HasPrefix(p, consoleFiles) && path.Clean(p) == p
+}
+
 func (g *guard) authorized(r *http.Request) bool {
-	if r.URL.Path == "/healthz" || r.URL.Path == "/readyz" {
-		return true
-	}
 	scheme, offered, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
-		return false
+		return g.hasCookie(r) // a proxy may have asked the browser for a password of its own
 	}
 	offered = strings.TrimSpace(offered)
 	return g.token.is(offered) || r.URL.Path == "/metrics" && g.metricsToken.is(offered)

@@ -36,7 +36,9 @@ func TestAccess(t *testing.T) {
 		{"the token", locked, "GET /v1/tasks", local, []string{bearer}, 200},
 		{"the token under any name", locked, "GET /v1/tasks", "tandem.test", []string{"Authorization: bearer  secret"}, 200},
 		{"no token offered", locked, "GET /v1/tasks", local, nil, 401},
-		{"the front page", locked, "GET /", local, nil, 401},
+		{"the console", locked, "GET /", local, nil, 200},
+		{"a file of the console", locked, "GET /console/app.js", local, nil, 200},
+		{"a path through the console", locked, "GET /console/../v1/tasks", local, nil, 401},
 		{"part of the token", locked, "GET /v1/tasks", local, []string{"Authorization: Bearer secre"}, 401},
 		{"another scheme", locked, "GET /v1/tasks", local, []string{"Authorization: Basic secret"}, 401},
 		{"health", locked, "GET /healthz", "tandem.test", nil, 200},
@@ -122,11 +124,13 @@ func TestOperatorRoutes(t *testing.T) {
 		status int
 		text   string
 	}{
-		{well, "GET /", 200, "tandem is running"},
+		{well, "GET /", 200, "the console"},
+		{well, "GET /console/app.js", 200, "the console"},
+		{well, "GET /v1/nothing", 404, `"detail":"there is no route`},
 		{well, "GET /nothing", 404, ""},
 		{well, "GET /readyz", 200, "ok"},
 		{well, "POST /v1/reload", 200, `"added":["gpu"]`},
-		{well, "GET /v1/reload", 405, ""},
+		{well, "GET /v1/reload", 405, `"detail":"this route takes POST, not GET"`},
 		{ill, "GET /healthz", 200, "ok"},
 		{ill, "GET /readyz", 503, "no endpoint is up"},
 		{ill, "POST /v1/reload", 422, "line 3: unknown key"},

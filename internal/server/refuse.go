@@ -2,6 +2,7 @@ package server
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"strings"
 )
@@ -11,6 +12,30 @@ type Problem struct {
 	Title  string `json:"title"`
 	Status int    `json:"status"`
 	Detail string `json:"detail"`
+}
+
+const apiRoutes = "/v1/"
+
+// noRoute stands in for the mux's own 404 and 405, which are plain text.
+func noRoute(mux *http.ServeMux) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		var allowed []string
+		for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete} {
+			if _, pattern := mux.Handler(&http.Request{Method: method, URL: r.URL}); pattern != apiRoutes {
+				allowed = append(allowed, method)
+			}
+		}
+		if len(allowed) > 0 {
+			refuseMethod(w, r, allowed)
+			return
+		}
+		refuse(w, r, http.StatusNotFound, "not_found", fmt.Sprintf("there is no route %.200q; /openapi.json lists them", r.URL.Path))
+	}
+}
+
+func refuseMethod(w http.ResponseWriter, r *http.Request, allowed []string) {
+	w.Header().Set("Allow", strings.Join(allowed, ", "))
+	refuse(w, r, http.StatusMethodNotAllowed, "method_not_allowed", fmt.Sprintf("this route takes %s, not %.20s", strings.Join(allowed, " or "), r.Method))
 }
 
 // refuse answers with an error that the route's clients can read. Only OpenAI's carry the code.

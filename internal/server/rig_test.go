@@ -101,6 +101,7 @@ func operations(ready error, reload error) http.Handler {
 		Ready:   func(context.Context) error { return ready },
 		Reload:  func(context.Context) (server.Reloaded, error) { return server.Reloaded{Added: []string{"gpu"}}, reload },
 		Metrics: accept,
+		Console: http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "the console") }),
 	}.Register(mux)
 	return mux
 }

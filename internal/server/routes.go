@@ -7,17 +7,10 @@ import (
 	"time"
 )
 
-const readyTimeout = 3 * time.Second
-
-const frontPage = `tandem is running
-
-  /v1/tasks              the task API, described at /openapi.json
-  /v1/chat/completions   for OpenAI clients
-  /api/chat              for Ollama clients
-  /mcp                   for MCP clients
-  /v1/endpoints          the state of each model server
-  /metrics               for Prometheus
-`
+const (
+	readyTimeout = 3 * time.Second
+	consoleFiles = "/console/"
+)
 
 // Operations are what the operator's routes call.
 type Operations struct {
@@ -25,6 +18,7 @@ type Operations struct {
 	Ready   func(context.Context) error
 	Reload  func(context.Context) (Reloaded, error)
 	Metrics http.Handler
+	Console http.Handler // anyone may load it
 }
 
 // Reloaded says what rereading the config changed. Endpoints go by name.
@@ -36,9 +30,11 @@ type Reloaded struct {
 	NeedsRestart []string `json:"needs_restart"` // keys whose new values are not in force
 }
 
-// Register adds /, /healthz, /readyz, /metrics and /v1/reload to mux.
+// Register adds the console, /healthz, /readyz, /metrics and /v1/reload to mux, and an error for what else is under /v1.
 func (o Operations) Register(mux *http.ServeMux) {
-	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { writeText(w, http.StatusOK, frontPage) })
+	mux.Handle("GET /{$}", o.Console)
+	mux.Handle("GET "+consoleFiles, o.Console)
+	mux.HandleFunc(apiRoutes, noRoute(mux))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { writeText(w, http.StatusOK, "ok\n") })
 	mux.HandleFunc("GET /readyz", o.ready)
 	mux.Handle("GET /metrics", o.Metrics)
