@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"tandem/harness"
@@ -37,6 +38,7 @@ type entry struct {
 	Status  harness.Status  `json:"status"`
 	Verdict harness.Verdict `json:"verdict,omitempty"`
 	Code    string          `json:"code,omitempty"`
+	Changed bool            `json:"changed,omitempty"` // it failed, but not before it had changed something
 
 	Line  json.RawMessage   `json:"line,omitempty"`  // from JSONL
 	Cells map[string]string `json:"cells,omitempty"` // from CSV, by heading
@@ -68,11 +70,15 @@ func foreignLine(number int) error {
 }
 
 func summarise(k string, r harness.Result) entry {
-	e := entry{Key: k, Status: r.Status, Verdict: r.Verdict}
+	e := entry{Key: k, Status: r.Status, Verdict: r.Verdict, Changed: failedAfterChange(r)}
 	if r.Error != nil {
 		e.Code = r.Error.Code
 	}
 	return e
+}
+
+func failedAfterChange(r harness.Result) bool {
+	return r.Status != harness.Done && slices.ContainsFunc(r.Steps, func(s harness.Step) bool { return s.Changed })
 }
 
 type jsonFormat struct{}

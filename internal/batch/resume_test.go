@@ -126,12 +126,13 @@ func TestRetryRedoesFailuresButNoPossibleEffect(t *testing.T) {
 			if task.Input == "fine" {
 				return echo(task)
 			}
-			return harness.Result{Status: harness.Failed, Error: &skills.Error{Code: task.Input}}
+			step := harness.Step{Args: []byte("{}"), Changed: task.Input == harness.CodeOverBudget}
+			return harness.Result{Status: harness.Failed, Error: &skills.Error{Code: task.Input}, Steps: []harness.Step{step}}
 		}}
-		input := tasks("fine", harness.CodeUnavailable, harness.CodeEffectUnknown)
+		input := tasks("fine", harness.CodeUnavailable, harness.CodeEffectUnknown, harness.CodeOverBudget)
 		s.mustRun(t, input, c)
 		s.takeRan()
-		if _, summary := s.mustRun(t, input, c); summary.Failed != 2 {
+		if _, summary := s.mustRun(t, input, c); summary.Failed != 3 {
 			t.Errorf("%+v", summary)
 		}
 		wantRan(t, s)

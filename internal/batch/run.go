@@ -146,7 +146,7 @@ func (r *run) redoes(e entry) bool {
 	if !r.Retry || e.Withdrawn || e.Status == harness.Done {
 		return false
 	}
-	if e.Code == harness.CodeEffectUnknown {
+	if e.Code == harness.CodeEffectUnknown || e.Changed {
 		r.uncertain++
 		return false
 	}

@@ -17,6 +17,9 @@ import (
 // fixedColumns end every row of a sheet, in this order.
 var fixedColumns = []string{"verdict", "reason", "notices", "status", "error", "task_id", keyField}
 
+// changedNotice is read back by --retry, since a sheet has no column for a task's steps.
+const changedNotice = "it had changed something before it failed"
+
 // A sheet is the CSV format: the user's columns, then the answer's, then fixedColumns.
 type sheet struct {
 	separator rune
@@ -89,6 +92,9 @@ func (s *sheet) cells(r harness.Result, last string) []string {
 	reason, notices, code := r.Reason, r.Notices, ""
 	if r.Error != nil {
 		reason, code = r.Error.Message, r.Error.Code
+	}
+	if failedAfterChange(r) {
+		notices = append(slices.Clip(notices), changedNotice)
 	}
 	cells := []string{r.Answer, plain(r.Value)}
 	if len(s.fields) > 0 {

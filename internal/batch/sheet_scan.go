@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"tandem/harness"
 	"tandem/internal/textfile"
@@ -72,6 +73,7 @@ func readEntry(header, cells []string) entry {
 		Status:  harness.Status(fixed("status")),
 		Verdict: harness.Verdict(fixed("verdict")),
 		Code:    fixed("error"),
+		Changed: strings.Contains(fixed("notices"), changedNotice),
 		Cells:   map[string]string{},
 	}
 	for i, heading := range header {
