@@ -49,10 +49,9 @@ func (s *Store) selection(q *queries, f Filter) (query string, values args) {
 		}
 	}
 	const labelled = `label <> '' AND label = ?`
-	if f.Text == "" && f.Verdict == "" && f.Skill == "" && (f.Job == "" || f.Status == "") && (f.Label == "" || f.Job+f.Status == "") {
+	if f.Text+f.Verdict+f.Skill+f.Job == "" && (f.Label == "" || f.Status == "") {
 		query = `SELECT seq FROM tandem_tasks WHERE seq < $2` // one index has the answer
 		and(`status = ?`, f.Status)
-		and(`job = ?`, f.Job)
 		and(labelled, f.Label)
 		return query, values
 	}
