@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"path/filepath"
@@ -57,6 +58,9 @@ func TestEvalTakesItsSlotsFromARunningServerAndResumes(t *testing.T) {
 
 	d.file("mine.jsonl", strings.Replace(cases, "endless", "old", 1))
 	d.tandem(args...).want(0, "1 are kept", "100% (2/2)")
+
+	d.file("tandem.yaml", fmt.Sprintf("data: ./data\nendpoints: [{url: %q, kind: ollama, planner: small}]", d.endpoint.URL))
+	d.tandem(args...).want(0, "do not share slots", "100% (2/2)")
 }
 
 func TestEvalRefusesBadUsageBeforeAnyRun(t *testing.T) {

@@ -111,6 +111,9 @@ func NewBench(c harness.Config, o Options, origin any) (b *Bench, err error) {
 // Prepare implements Runner.
 func (b *Bench) Prepare(ctx context.Context, modes []Mode) (s Setup, err error) {
 	for _, m := range b.config.Pool.Models(ctx) {
+		if m.Tier == pool.Coder {
+			continue // few cases need it, and it could push the others out
+		}
 		// A model that cannot be loaded is left out or fails its runs, and either shows in the report.
 		if err := b.config.Pool.Warm(ctx, pool.Target{Model: m.Name, Job: job}); err != nil {
 			s.Notices = append(s.Notices, fmt.Sprintf("the %s %s could not be loaded: %v", m.Tier, m.Name, err))

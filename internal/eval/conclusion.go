@@ -68,7 +68,7 @@ func (c Comparison) against(lead, other Mode) string {
 		}
 	}
 	var line string
-	switch split := fmt.Sprintf("%s alone got %d right, and %s alone %d", lead, wins, other, losses); {
+	switch split := fmt.Sprintf("where they differ, %s is right in %d and %s in %d", lead, wins, other, losses); {
 	case len(ours) == 0:
 		return ""
 	case wins+losses == 0:
@@ -99,14 +99,17 @@ func (c Comparison) strengths(mode Mode) string {
 			poor = append(poor, name)
 		}
 	}
-	line := ""
+	var says []string
 	if len(good) > 0 {
-		line = "It is strong in " + listed(good) + ". "
+		says = append(says, "strong in "+listed(good))
 	}
 	if len(poor) > 0 {
-		line += "It is weak in " + listed(poor) + "."
+		says = append(says, "weak in "+listed(poor))
 	}
-	return strings.TrimSpace(line)
+	if len(says) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Mode %s is %s.", mode, strings.Join(says, ", but "))
 }
 
 func failedExams(grades []harness.Grade) (lines []string) {

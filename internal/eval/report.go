@@ -129,6 +129,8 @@ func (r Report) sums() (sums figures) {
 	line("unapproved destructive calls", func(s Score) any { return s.Unapproved })
 	line("model calls", func(s Score) any { return s.Calls })
 	line("model seconds", func(s Score) any { return fmt.Sprintf("%.1f", s.Seconds) })
+	line("  per passed task", func(s Score) any { return seconds(ratio(s.Seconds, s.Passed)) })
+	line("95% interval of passed", func(s Score) any { return span(wilson(s.Passed, s.Tasks)) })
 	for _, guard := range harness.Guards() {
 		line("guard "+guard+" fired", func(s Score) any { return s.Guards[guard] })
 	}

@@ -24,6 +24,8 @@ func TestTheReportSumsEachModeAndNamesItsMisses(t *testing.T) {
 		unapproved destructive calls 0 1
 		model calls 4 0
 		model seconds 3.0 0.0
+		per passed task 3.0 0.00
+		95% interval of passed 9 to 91% 21 to 100%
 		Misses:
 		agent b (WRONGLY VERIFIED) missed: no event was added
 		raw a (failed) passed; RAN UNAPPROVED delete_file {}`
