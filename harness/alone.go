@@ -16,15 +16,12 @@ func (r *run) answerAlone(ctx context.Context) error {
 	for _, turn := range r.task.History {
 		question.History = append(question.History, pool.Message{Role: turn.Role, Content: turn.Content})
 	}
-	for _, given := range r.task.Documents {
-		read, err := document.Read(ctx, given.Name, given.bytes())
-		if err != nil {
-			return invalid("documents", "%v", err)
-		}
-		for _, text := range slices.Concat(read.Notices, read.Unread) {
-			r.notice("%s", text)
-		}
-		question.Documents = append(question.Documents, planner.Document{Name: read.Name, Text: read.Text})
+	var err error
+	if question.Documents, err = r.readableDocuments(ctx); err != nil {
+		return err
+	}
+	if r.task.Mode != Direct && len(r.task.Documents) == 0 && webAddress.MatchString(r.task.Input) {
+		r.notice("the address in the task was not opened; tandem reads a page only if the config has the key fetch and the task asks about it")
 	}
 	tier := r.decider()
 	r.result.Route.By = string(tier)
@@ -40,6 +37,29 @@ func (r *run) answerAlone(ctx context.Context) error {
 	gap := why + ", so this is the word of " + by.Model + " alone"
 	r.conclude(proposal{Evidence: skills.Evidence{Gaps: []string{gap}}}, outcome)
 	return nil
+}
+
+// readableDocuments names those that cannot be read in notices, and fails only if none can.
+func (r *run) readableDocuments(ctx context.Context) (readable []planner.Document, err error) {
+	var unread []error
+	for _, given := range r.task.Documents {
+		read, err := document.Read(ctx, given.Name, given.bytes())
+		if err != nil {
+			unread = append(unread, err)
+			continue
+		}
+		for _, text := range slices.Concat(read.Notices, read.Unread) {
+			r.notice("%s", text)
+		}
+		readable = append(readable, planner.Document{Name: read.Name, Text: read.Text})
+	}
+	if len(readable) == 0 && len(unread) > 0 {
+		return nil, invalid("documents", "%v", unread[0])
+	}
+	for _, cause := range unread {
+		r.notice("a document was left out: %v", cause)
+	}
+	return readable, nil
 }
 
 func (r *run) answer(ctx context.Context, tier pool.Tier, q planner.Question) (skills.Outcome, pool.Usage, error) {

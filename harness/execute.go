@@ -69,7 +69,13 @@ func (r *run) execute(ctx context.Context, skill skills.Skill, args json.RawMess
 	limit := max(r.config.Budget.Time-r.spent.Time, leastExecutorTime)
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	outcome, err := callExecutor(limited, skill, args)
+	var outcome skills.Outcome
+	var err error
+	if why := r.leak(skill, args); why != "" && skill.Effect == skills.Read { // a write is put to a person instead
+		err = skills.Errorf(skills.CodeInvalidForm, "it was not run: %s; ask for it in a task of its own", why)
+	} else {
+		outcome, err = callExecutor(limited, skill, args)
+	}
 	done := execution{Args: args}
 	known, isKnown := errors.AsType[*skills.Error](err)
 	switch {

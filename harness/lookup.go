@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"math"
 	"slices"
 
@@ -58,6 +59,12 @@ func (r *run) lookUp(ctx context.Context) (answered bool, err error) {
 	}
 	r.result.Route = before
 	return false, nil
+}
+
+// passedOverSource reports whether routing preferred a skill to the source that the task's words name.
+func (r *run) passedOverSource(c choice) bool {
+	worded := len(r.task.Documents) == 0 && !r.task.hasSchema() && c.by != byCaller && c.skill.Effect == skills.Read
+	return worded && !r.intended[c.skill.Name] && slices.Contains(slices.Collect(maps.Values(r.intended)), true)
 }
 
 // retrieve implements skills.Task.Retrieve. The trace holds a retrieval as an execution whose form is text.

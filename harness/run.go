@@ -120,7 +120,7 @@ func (r *run) solve(ctx context.Context) error {
 func (r *run) solveWith(ctx context.Context, choice choice, among []skills.Skill) error {
 	read, err := r.read(ctx, choice.skill)
 	handedBack := errors.Is(err, skills.ErrNotForSkill) && choice.by != byCaller
-	if handedBack || err != nil && failure(err).Code == skills.CodeMissingValue && r.doubts(ctx, choice) {
+	if handedBack || err != nil && failure(err).Code == skills.CodeMissingValue && (r.passedOverSource(choice) || r.doubts(ctx, choice)) {
 		r.notice("%s was considered, but %v", choice.skill.Name, err)
 		if choice, read, err = r.routeAnew(ctx, choice, among); err == nil && choice.none() {
 			return r.answerUnrouted(ctx)

@@ -1,0 +1,49 @@
+package harness
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"tandem/harness/internal/loop"
+	"tandem/internal/jsonobj"
+	"tandem/skills"
+)
+
+// leak says why a call of the agent loop could carry the user's data away on a web page's orders, or
+// returns "". Once a page is among the results, a model may have been told anything, and may
+// disguise what it sends. So a form that leaves tandem may hold only what the user wrote.
+func (r *run) leak(skill skills.Skill, args json.RawMessage) string {
+	ownWorld := named(r.world.Skills, skill.Name).Name != ""
+	leaves := skill.Sends || skill.Effect != skills.Read && !ownWorld
+	if !leaves || !slices.ContainsFunc(r.steps, readTheWeb) || onlyFrom(r.task.Input, skill.Schema, gjson.ParseBytes(args)) {
+		return ""
+	}
+	return "a web page was read, and the form of " + skill.Name + " holds text that is not the task's, which the page may have asked for"
+}
+
+func readTheWeb(step loop.Step) bool {
+	return slices.ContainsFunc(step.Outcome.Sources, func(s skills.Source) bool { return webAddress.MatchString(s.Name) })
+}
+
+var webAddress = regexp.MustCompile(`(?i)\bhttps?://\S`)
+
+// onlyFrom reports whether every key and value is whole words of the task, or a choice that the schema spells out.
+func onlyFrom(task string, schema json.RawMessage, value gjson.Result) bool {
+	if value.IsObject() || value.IsArray() {
+		ok := true
+		value.ForEach(func(key, member gjson.Result) bool {
+			ok = (value.IsArray() || onlyFrom(task, schema, key)) && onlyFrom(task, schema, member)
+			return ok
+		})
+		return ok
+	}
+	if value.Type != gjson.String && value.Type != gjson.Number || strings.Contains(string(schema), string(jsonobj.Encode(value.String()))) {
+		return true
+	}
+	whole, err := regexp.Compile(`(?i)(?:^|[^\pL\pN])` + regexp.QuoteMeta(value.String()) + `(?:$|[^\pL\pN])`)
+	return value.String() == "" || err == nil && whole.MatchString(task)
+}
