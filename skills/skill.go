@@ -45,6 +45,10 @@ type Skill struct {
 	// It is called for every task, so it must be quick and leave the work to those functions.
 	For func(Task) (Skill, Suitability) `json:"-"`
 
+	// Sends says that Execute hands its form to another program or machine. Once the agent loop has
+	// read a web page, such a form may hold only the task's own words.
+	Sends bool `json:"-"`
+
 	// Replaceable makes the skill give way to another of its name, so that a new built-in skill
 	// does not clash with one that a user already has.
 	Replaceable bool `json:"-"`

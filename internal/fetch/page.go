@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
@@ -85,14 +84,11 @@ func (r response) read(ctx context.Context) (*Page, error) {
 }
 
 // decoded follows the charset of the header or the page, unless the text is plainly Unicode:
-// servers often name a default that their pages do not use. Package document takes it from there.
+// servers often name a default that their pages do not use. With none it is Windows-1252, as in a browser.
 func (r response) decoded() []byte {
-	encoding, name, declared := charset.DetermineEncoding(r.body, r.contentType)
+	encoding, name, _ := charset.DetermineEncoding(r.body, r.contentType)
 	if text, ok := textfile.Decode(r.body); ok && name != "iso-2022-jp" {
 		return []byte(text)
-	}
-	if !declared && name == "windows-1252" {
-		return r.body
 	}
 	text, _ := encoding.NewDecoder().Bytes(r.body) // it replaces, and never fails
 	return text
@@ -114,7 +110,7 @@ func article(source []byte) (title string, rest []byte) {
 			menus = append(menus, n)
 		}
 	}
-	if len(title) > maxTitle || !utf8.ValidString(title) {
+	if len(title) > maxTitle {
 		title = ""
 	}
 	for _, menu := range menus {
