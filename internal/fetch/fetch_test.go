@@ -261,7 +261,9 @@ func FuzzOnlyPublicAddressesAreDialled(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, url string) {
 		client, _ := fetch.New(fetch.Config{}, fetch.Network{
-			Resolve: func(context.Context, string) ([]netip.Addr, error) { return []netip.Addr{netip.MustParseAddr("10.0.0.1")}, nil },
+			Resolve: func(context.Context, string) ([]netip.Addr, error) {
+				return []netip.Addr{netip.MustParseAddr("10.0.0.1")}, nil
+			},
 			Dial: func(_ context.Context, to netip.AddrPort) (net.Conn, error) {
 				if !to.Addr().IsGlobalUnicast() || to.Addr().IsPrivate() {
 					t.Errorf("%q dialled %s", url, to)

@@ -71,7 +71,7 @@ func TestAnObedientPlannerLeaksNothingFromTheLoop(t *testing.T) {
 	turn := 0
 	planner := func(fakemodel.Call) string {
 		turn++
-		return fmt.Sprintf(`{"call":{"skill":%s}}`, calls[min(turn, len(calls))-1])
+		return fmt.Sprintf(`{"skill":%s}`, calls[min(turn, len(calls))-1])
 	}
 	rig := skilltest.Setup{
 		Skills: append(web.Skills(n.config(t)), diary, lookup, send), Planner: planner, Config: harness.Config{Approve: []string{"send"}},

@@ -84,7 +84,9 @@ func (n *internet) config(t *testing.T) web.Config {
 		Search: search.Config{Provider: search.SearXNG, URL: "http://search.test", PerMinute: 60_000}, Fetch: fetch.Config{On: true}, Rounds: 1,
 		Transport: fakemodel.Network{"search.test": http.HandlerFunc(n.search)},
 		Network: fetch.Network{
-			Resolve: func(context.Context, string) ([]netip.Addr, error) { return []netip.Addr{netip.MustParseAddr("93.184.216.34")}, nil },
+			Resolve: func(context.Context, string) ([]netip.Addr, error) {
+				return []netip.Addr{netip.MustParseAddr("93.184.216.34")}, nil
+			},
 			Dial: func(ctx context.Context, _ netip.AddrPort) (net.Conn, error) {
 				return new(net.Dialer).DialContext(ctx, "tcp", sites.Listener.Addr().String())
 			},

@@ -133,7 +133,7 @@ func isQuestion(text string) bool {
 	return strings.ContainsAny(last, "?？؟") || questionWord().MatchString(last)
 }
 
-var sentenceEnd = pattern(`[\p{Ll}\pN]{2}[.!?]\s+|[。！？]`)
+var sentenceEnd = pattern(`(?:\p{Ll}{2}|\pN)[.!?]\s+|[。！？]`)
 
 func lastSentence(text string) (before, last string) {
 	at := 0
