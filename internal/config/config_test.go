@@ -135,8 +135,8 @@ func TestFaultsNameLineKeyAndRemedy(t *testing.T) {
 	const endpoint = "endpoints:\n  - url: http://a\n    kind: ollama\n    worker: w\n"
 	for _, c := range []struct{ text, where, remedy string }{
 		{"\n\ntimeot: 1s", "line 3: timeot: unknown key", "did you mean timeout?"},
-		{"colour: red", "line 1: colour: unknown key", "endpoints, hosts, keep_backups, listen, load_timeout"},
-		{"serch: x", "line 1: serch: unknown key", "use one of"},
+		{"colour: red", "line 1: colour: unknown key", "hosts, keep_backups, listen, load_timeout"},
+		{"serch: x", "line 1: serch: unknown key", "did you mean search?"},
 		{"notes: [a]", "line 1: notes: this version", "remove it"},
 		{"mcp:\n  mail: {}", "line 2: mcp.mail:", "command or url"},
 		{"mcp:\n  mail: {command: m, mode: drafts}", "line 2: mcp.mail:", "read-only"},

@@ -53,8 +53,8 @@ func (s *service) fetchSkill() skills.Skill {
 		Schema:      json.RawMessage(urlSchema),
 		Execute:     (&job{service: s}).pageText,
 		Examples: []skills.Example{
-			{Task: "When does the museum open, according to https://example.org/visit?", Args: jsonobj.Encode(urlForm{"https://example.org/visit"})},
-			{Task: "Summarise the page https://example.org/news", Args: jsonobj.Encode(urlForm{"https://example.org/news"})},
+			{Task: "What is the domain for, according to https://example.org?", Args: jsonobj.Encode(urlForm{"https://example.org"})},
+			{Task: "Summarise the page https://example.com", Args: jsonobj.Encode(urlForm{"https://example.com"})},
 		},
 	}
 	skill.For = func(task skills.Task) (skills.Skill, skills.Suitability) {
