@@ -237,6 +237,7 @@ func TestBadInputNamesTheField(t *testing.T) {
 		{"POST /v1/tasks", `{"input":"a\u0000"}`, 422, `"body.input"`},
 		{"POST /v1/tasks", "{\"input\":\"x\",\"job\":\"\xff\"}", 422, `"body.job"`},
 		{"POST /v1/tasks", `{"input":"x","meta":"` + strings.Repeat("m", queue.MaxMeta) + `"}`, 422, `"body.meta"`},
+		{"POST /v1/tasks", `{"input":"x","skill":"ticket","form":{}}`, 422, `"body.form"`},
 		{"POST /v1/tasks?wait=2h", `{"input":"x"}`, 422, `"query.wait"`},
 		{"POST /v1/tasks?wiat=1s", `{"input":"x"}`, 422, `"query.wiat"`},
 		{"GET /v1/tasks?limit=0", "", 422, `"query.limit"`},

@@ -77,6 +77,9 @@ func (s *server) replay(ctx context.Context, in *TaskPath) (*reply[Replayed], er
 	if status := record.Result.Status; status != harness.Done && status != harness.Failed {
 		return nil, fmt.Errorf("%w: task %s is %s; only a task that ran to its end can be replayed", queue.ErrConflict, in.ID, status)
 	}
+	if record.Form != nil {
+		return nil, fmt.Errorf("%w: task %s brought its own form, so it has no reading to replay; submit the form again", queue.ErrConflict, in.ID)
+	}
 	if err := s.Admit(ctx, new(record.Task)); err != nil {
 		return nil, err
 	}

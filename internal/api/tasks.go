@@ -29,7 +29,7 @@ func (s *server) taskRoutes() {
 		"200": {Description: "The task has ended.", Content: s.content(jsonType, reflect.TypeFor[queue.State]())},
 		"202": {Description: "The task is stored, and has not ended."},
 	}
-	routeWithBody[harness.Task](s, submit, s.submit)
+	routeWithBody[queue.TaskBody](s, submit, s.submit)
 
 	route(s, get("/v1/tasks", "list-tasks", "List tasks, newest first"), s.list)
 	route(s, get("/v1/tasks/{id}", "get-task", "Read a task's result, or wait for it", notFound), s.get)
@@ -89,14 +89,14 @@ func (s *server) submit(ctx context.Context, in *submitRequest) (*submitReply, e
 	if err != nil {
 		return nil, err
 	}
-	var task harness.Task
+	var task queue.TaskBody
 	if err := s.decode(in.body, MaxBody, &task); err != nil {
 		return nil, err
 	}
-	if err := s.Admit(ctx, &task); err != nil {
+	if err := s.Admit(ctx, &task.Task); err != nil {
 		return nil, err
 	}
-	state, err := s.Queue.Submit(ctx, task, queue.SubmitOptions{Key: in.Key, FailFast: in.FailFast, Unattended: in.Unattended, Wait: patience})
+	state, err := s.Queue.Submit(ctx, task.Task, queue.SubmitOptions{Form: task.Form, Key: in.Key, FailFast: in.FailFast, Unattended: in.Unattended, Wait: patience})
 	if err != nil {
 		return nil, err
 	}

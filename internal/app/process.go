@@ -104,7 +104,7 @@ func (p *process) assemble(ctx context.Context) (err error) {
 	p.queue, err = queue.Open(ctx, queue.Config{
 		Dir: c.Data, Database: c.Database, Retention: c.Retention,
 		Runner: p.runner, Concurrency: concurrency(c.Concurrency, c.Endpoints), Guest: !p.isServer,
-		Undo: p.runner.undo, Backups: data.backups(), KeepBackups: c.KeepBackups,
+		Call: p.runner.call, Undo: p.runner.undo, Backups: data.backups(), KeepBackups: c.KeepBackups,
 		Similarity: bank.Similarity, OnOpen: func(s memory.Store) { memories.Store = s },
 		Logger: p.log, OnEvent: p.metrics.ObserveEvent, OnResult: p.observeResult,
 	})

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"encoding/json"
 	"log/slog"
 	"slices"
 	"sync"
@@ -154,13 +155,33 @@ func (r *runner) Validate(t harness.Task) error {
 
 // Run implements queue.Runner.
 func (r *runner) Run(ctx context.Context, t harness.Task, o harness.Options) harness.Result {
+	return r.guarded(ctx, o, func(ctx context.Context, h *harness.Harness, o harness.Options) harness.Result {
+		return h.Run(ctx, t, o)
+	})
+}
+
+// call runs a task that brings its form. Once the call is in the journal, Run goes on from there.
+func (r *runner) call(ctx context.Context, t harness.Task, form json.RawMessage, o harness.Options) harness.Result {
+	return r.guarded(ctx, o, func(ctx context.Context, h *harness.Harness, o harness.Options) harness.Result {
+		switch entries, err := o.Journal.Entries(ctx); {
+		case err != nil:
+			return harness.Result{Status: harness.Failed, Error: &skills.Error{Code: harness.CodeInternal, Message: "read the journal: " + err.Error()}}
+		case len(entries) > 0:
+			return h.Run(ctx, t, o)
+		}
+		return h.Call(ctx, t.Skill, form, o)
+	})
+}
+
+// guarded binds a run's approvals to the revision of the skill.
+func (r *runner) guarded(ctx context.Context, o harness.Options, run func(context.Context, *harness.Harness, harness.Options) harness.Result) harness.Result {
 	ctx = withTaskID(ctx, o.TaskID)
 	s, h := r.current()
 	if o.Approver == nil {
-		return h.Run(ctx, t, o)
+		return run(ctx, h, o)
 	}
 	guard := &revisionGuard{outside: o, began: s, refresh: r.refresh}
-	result := h.Run(ctx, t, guard.options())
+	result := run(ctx, h, guard.options())
 	if result.Approval != nil {
 		result.Approval = &guard.asked
 	}

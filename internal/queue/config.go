@@ -7,6 +7,7 @@ package queue
 
 import (
 	"context"
+	"encoding/json"
 	"log/slog"
 	"time"
 
@@ -39,6 +40,9 @@ type Config struct {
 	// are submitted, waited for or decided through this Queue, and no other node takes those.
 	// What is unfinished at Close joins the common backlog.
 	Guest bool
+
+	// Call stands in for the Runner's Run for a task that brings its form. With none, such a task is refused.
+	Call func(ctx context.Context, t harness.Task, form json.RawMessage, o harness.Options) harness.Result
 
 	// Undo takes back the changes in a task's journal. With none, no task can be undone.
 	Undo func(ctx context.Context, id string, t harness.Task, journal harness.Journal) ([]harness.Undoing, error)

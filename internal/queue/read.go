@@ -130,7 +130,8 @@ func (q *Queue) Task(ctx context.Context, id string) (harness.Task, error) {
 	if err != nil {
 		return harness.Task{}, err
 	}
-	return q.store.Input(ctx, t)
+	input, err := q.store.Input(ctx, t)
+	return input.Task, err
 }
 
 // Record returns a task with its state and its trace. A session's task has the history that it was given.
@@ -154,7 +155,7 @@ func (q *Queue) Record(ctx context.Context, id string) (Record, error) {
 	if err != nil {
 		return Record{}, err
 	}
-	record := Record{Task: input, Result: q.state(ctx, t, anywhere), Trace: make([]harness.Event, len(events))}
+	record := Record{Task: input.Task, Form: input.Form, Result: q.state(ctx, t, anywhere), Trace: make([]harness.Event, len(events))}
 	for i, e := range events {
 		record.Trace[i] = e.Event
 	}

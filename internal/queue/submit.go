@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/base32"
@@ -34,7 +35,7 @@ func (q *Queue) Submit(ctx context.Context, t harness.Task, o SubmitOptions) (St
 	if err := q.validate(t, o); err != nil {
 		return State{}, err
 	}
-	in, err := submission(t)
+	in, err := submission(TaskBody{Task: t, Form: o.Form})
 	if err != nil {
 		return State{}, err
 	}
@@ -58,7 +59,7 @@ func (q *Queue) Submit(ctx context.Context, t harness.Task, o SubmitOptions) (St
 	return q.state(ctx, stored, nearFront), nil
 }
 
-func submission(t harness.Task) (store.Submission, error) {
+func submission(t TaskBody) (store.Submission, error) {
 	deadline, err := parseDeadline(t.Deadline)
 	if err != nil {
 		return store.Submission{}, err
@@ -130,7 +131,7 @@ func (q *Queue) validate(t harness.Task, o SubmitOptions) error {
 	if err := checkTexts(texts...); err != nil {
 		return err
 	}
-	if err := checkSession(t); err != nil {
+	if err := cmp.Or(checkSession(t), q.checkForm(t, o.Form)); err != nil {
 		return err
 	}
 	if len(t.Meta) > MaxMeta {

@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"encoding/json"
 	"time"
 
 	"tandem/harness"
@@ -26,11 +27,16 @@ type InvalidError struct {
 
 func (e *InvalidError) Error() string { return e.Message }
 
+// A TaskBody is a task, and the form that it may bring.
+type TaskBody = store.TaskBody
+
 // SubmitOptions qualify one submission.
 type SubmitOptions struct {
 	Key        string // the same key gives the same task, or ErrConflict with another body
 	FailFast   bool   // with no endpoint up, fail with harness.CodeUnavailable rather than wait
 	Unattended bool   // nobody will approve, so whatever needs approval is declined
+
+	Form json.RawMessage // run the task's skill on this form, through Config.Call
 
 	Wait time.Duration // once the task is stored, wait so long, as Queue.Wait does
 }
@@ -106,6 +112,7 @@ type SkillRecord = store.SkillRecord
 // A Record is all that is kept of a task: enough to show it and to replay it.
 type Record struct {
 	Task   harness.Task    `json:"task"`
+	Form   json.RawMessage `json:"form,omitempty" doc:"The form that the task brought, if it did."`
 	Result State           `json:"result"`
 	Trace  []harness.Event `json:"trace" nullable:"false"`
 }

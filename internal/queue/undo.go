@@ -56,7 +56,7 @@ func (q *Queue) takeBack(ctx context.Context, undo *store.Undo) ([]harness.Undoi
 	if err != nil {
 		return nil, err
 	}
-	changes, err := q.config.Undo(ctx, undo.Task.ID, task, undo)
+	changes, err := q.config.Undo(ctx, undo.Task.ID, task.Task, undo)
 	if err != nil && !errors.Is(err, ErrUnavailable) {
 		err = fmt.Errorf("%w: the task cannot be undone: %w", ErrConflict, err)
 	}

@@ -84,7 +84,7 @@ func (q *Queue) call(ctx context.Context, run *store.Run, options harness.Option
 			result = failure("the task panicked: %v", cause)
 		}
 	}()
-	var task harness.Task
+	var task TaskBody
 	if err := json.Unmarshal(run.Body, &task); err != nil {
 		return failure("the stored task is damaged: %v", err)
 	}
@@ -92,10 +92,13 @@ func (q *Queue) call(ctx context.Context, run *store.Run, options harness.Option
 	if task.Now.IsZero() {
 		task.Now = time.UnixMilli(run.Task.Created)
 	}
-	if task.Session != "" {
-		result = q.runInSession(ctx, run, task, options)
-	} else {
-		result = q.config.Runner.Run(ctx, task, options)
+	switch {
+	case task.Form != nil:
+		result = q.config.Call(ctx, task.Task, task.Form, options)
+	case task.Session != "":
+		result = q.runInSession(ctx, run, task.Task, options)
+	default:
+		result = q.config.Runner.Run(ctx, task.Task, options)
 	}
 	if !result.Status.Ended() && (result.Status != harness.Waiting || result.Approval == nil) {
 		return failure("the run stopped as %q, with no result", result.Status)

@@ -72,7 +72,7 @@ func (s *Store) Backlog(ctx context.Context) (counts map[harness.Status]int, old
 }
 
 // Input returns a task as it was submitted.
-func (s *Store) Input(ctx context.Context, t Task) (input harness.Task, err error) {
+func (s *Store) Input(ctx context.Context, t Task) (input TaskBody, err error) {
 	err = s.read(ctx, func(q *queries) error {
 		var body []byte
 		if !q.row(`SELECT body FROM tandem_inputs WHERE task = $1`, args{t.Seq}, &body) {

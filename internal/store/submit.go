@@ -16,6 +16,12 @@ import (
 // Storable reports whether every database takes s as text.
 func Storable(s string) bool { return utf8.ValidString(s) && !strings.Contains(s, "\x00") }
 
+// A TaskBody is what a caller submits: a task, which may bring its skill's form. Its JSON is a stored format.
+type TaskBody struct {
+	harness.Task
+	Form json.RawMessage `json:"form,omitempty" doc:"Run the skill's executor on this form, with no model. The input then only names the task."`
+}
+
 // A Submission is a task to be stored. Its strings are Storable. A batch's rows hold it as JSON, so its names are a stored format.
 type Submission struct {
 	ID, Label, Job, Title string
