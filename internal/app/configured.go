@@ -9,8 +9,8 @@ import (
 
 // configuredSkills returns the skills that config keys turn on. They count as built in, so a
 // user's file of the same name replaces one. A server builds them once, when it starts.
-func configuredSkills(c *config.Config) []skills.Skill {
-	all := slices.Concat(webSkills(c))
+func configuredSkills(c *config.Config, l *library) []skills.Skill {
+	all := slices.Concat(webSkills(c), l.skills())
 	for i := range all {
 		all[i].Replaceable = true
 	}

@@ -22,6 +22,7 @@ type Local struct {
 
 	config  *config.Config
 	servers *mcp.Clients
+	library *library
 	shelf   *shelf
 	pool    *pool.Pool
 }
@@ -30,15 +31,17 @@ type Local struct {
 // Each of drafts takes the place of any file with its skill's name.
 func NewLocal(c *config.Config, drafts ...skills.File) (_ *Local, err error) {
 	servers := mcp.Connect(context.Background(), c.MCP, nil)
+	library := commandLibrary(c, 0)
 	defer func() {
 		if err != nil {
 			servers.Close()
+			library.close()
 		}
 	}()
 	files := slices.DeleteFunc(skills.LoadFiles(nil, c.SkillFolders()...), func(file skills.File) bool {
 		return slices.ContainsFunc(drafts, func(draft skills.File) bool { return draft.Name == file.Name })
 	})
-	own := append(memory.Bank{Store: ownersStore{c}}.Skills(), configuredSkills(c)...)
+	own := append(memory.Bank{Store: ownersStore{c}}.Skills(), configuredSkills(c, library)...)
 	s, err := newShelf(append(files, drafts...), withServers(own, servers), new(shelf), new(effects))
 	if err == nil {
 		err = s.checkApprove(c.Approve, c)
@@ -58,7 +61,7 @@ func NewLocal(c *config.Config, drafts ...skills.File) (_ *Local, err error) {
 		empty.Close()
 		return nil, configError{err}
 	}
-	return &Local{Skills: s.registry, Files: s.files, Harness: h, config: c, servers: servers, shelf: s, pool: empty}, nil
+	return &Local{Skills: s.registry, Files: s.files, Harness: h, config: c, servers: servers, library: library, shelf: s, pool: empty}, nil
 }
 
 // List returns the skills and their files, as a server would.
@@ -83,6 +86,7 @@ func (l *Local) ServerProblems() []string { return l.servers.Problems() }
 
 // Close releases what NewLocal started.
 func (l *Local) Close() {
+	l.library.close()
 	l.pool.Close()
 	l.servers.Close()
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"time"
@@ -18,6 +19,7 @@ import (
 const (
 	identityPath = "/owner"
 	yieldPath    = "/owner/yield"
+	embedPath    = "/owner/embed"
 )
 
 const (
@@ -60,10 +62,14 @@ func newTransport() *http.Transport {
 
 // ask sends the owner a request with no body, on a connection of its own, and decodes the reply.
 func (o owner) ask(ctx context.Context, method, path string, reply any) (status int, err error) {
+	return o.send(ctx, method, path, nil, reply)
+}
+
+func (o owner) send(ctx context.Context, method, path string, body io.Reader, reply any) (status int, err error) {
 	if !config.Loopback(o.Address) {
 		return 0, errors.New("the owner's address is not on this machine")
 	}
-	req, err := http.NewRequestWithContext(ctx, method, "http://"+o.Address+path, nil)
+	req, err := http.NewRequestWithContext(ctx, method, "http://"+o.Address+path, body)
 	if err != nil {
 		return 0, err
 	}

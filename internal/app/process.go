@@ -49,6 +49,7 @@ type process struct {
 	metrics  *metrics.Metrics
 	pool     *pool.Pool
 	servers  *mcp.Clients
+	library  *library
 	runner   *runner
 	queue    *queue.Queue
 	routes   *http.ServeMux
@@ -89,11 +90,12 @@ func (p *process) assemble(ctx context.Context) (err error) {
 		return configError{err}
 	}
 	p.servers = mcp.Connect(ctx, p.wantedServers(), p.log)
+	p.library = p.newLibrary()
 	data, memories := folder(c.Data), new(laterStore)
 	bank := memory.Bank{Store: memories, Similarity: similarity(p.pool)}
 	p.runner = &runner{
 		base: harness.Config{Pool: p.pool, Dir: c.Data, Locale: c.Locale, CacheBytes: c.CacheBytes, Agent: c.Agent, Recall: bank.Recall},
-		own:  append(bank.Skills(), configuredSkills(c)...), servers: p.servers,
+		own:  append(bank.Skills(), configuredSkills(c, p.library)...), servers: p.servers,
 		effects: &p.effects, log: p.log, changed: p.metrics.SetSkills, config: new(config.Config), shelf: new(shelf),
 	}
 	p.worlds = worlds{config: p.runner.configInForce, data: data, effects: &p.effects}
@@ -154,6 +156,7 @@ func (p *process) admitCommands(ctx context.Context) error {
 	mux.HandleFunc("GET "+identityPath, func(w http.ResponseWriter, _ *http.Request) {
 		_ = json.NewEncoder(w).Encode(p.identity()) // fails only if the command has left
 	})
+	mux.HandleFunc("POST "+embedPath, p.lendEmbedder)
 	mux.HandleFunc("POST "+yieldPath, func(http.ResponseWriter, *http.Request) { signal(p.yield) })
 	p.admitEvaluations(mux)
 	p.private = server.Start(listener, mux, access, p.log)
@@ -197,6 +200,8 @@ func (p *process) stop(patience time.Duration) error {
 	}
 	timers.Go(func() { listeners.Wait(); endWork() })
 	<-work.Done()
+
+	p.library.close()
 
 	// The pool closes after the queue has drained, or its tasks would fail and not be put back.
 	// It closes before the connections do, so that a cut stream ends with an error.

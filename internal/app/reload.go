@@ -38,7 +38,7 @@ func Reload(ctx context.Context, c *config.Config) (server.Reloaded, error) {
 	return reply.Reloaded, nil
 }
 
-// reload puts the config's endpoints, skill folders, roots and approvals in force. If it fails, nothing has changed.
+// reload puts the config's endpoints, skill folders, notes, roots and approvals in force. If it fails, nothing has changed.
 func (p *process) reload(ctx context.Context) (server.Reloaded, error) {
 	if !p.isServer {
 		return server.Reloaded{}, errors.New("only `tandem serve` can reload")
@@ -71,6 +71,9 @@ func (p *process) adopt(c *config.Config) server.Reloaded {
 	report := compareEndpoints(p.endpoints, c.Endpoints)
 	p.endpoints = c.Endpoints
 	maps.Copy(p.settings, only([]string{"endpoints", "skills", "approve", "roots"}, wanted))
+	if p.library.setFolders(c.Notes) {
+		p.settings["notes"] = wanted["notes"]
+	}
 	report.Config = c.Path
 	report.NeedsRestart = differing(slices.Sorted(maps.Keys(wanted)), p.settings, wanted)
 	return report

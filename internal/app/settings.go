@@ -13,7 +13,7 @@ import (
 )
 
 // sharedKeys decide what becomes of a task, so a command cares whether the owner's are the same.
-var sharedKeys = []string{"endpoints", "database", "skills", "approve", "agent", "mcp", "search", "fetch"}
+var sharedKeys = []string{"endpoints", "database", "skills", "approve", "agent", "mcp", "search", "fetch", "notes"}
 
 // fingerprints stand for a config's settings, by key, and give no secret away.
 func fingerprints(c *config.Config) map[string]string {
@@ -23,7 +23,7 @@ func fingerprints(c *config.Config) map[string]string {
 		"timeout": c.Timeout, "load_timeout": c.LoadTimeout, "cache": c.CacheBytes, "concurrency": c.Concurrency,
 		"locale": c.Locale, "approve": sorted(c.Approve), "skills": sorted(c.Skills),
 		"mcp": c.MCP, "agent": c.Agent, "roots": c.Roots, "keep_backups": c.KeepBackups,
-		"endpoints": modelsServed(c.Endpoints), "search": c.Search, "fetch": c.Fetch,
+		"endpoints": modelsServed(c.Endpoints), "search": c.Search, "fetch": c.Fetch, "notes": c.Notes,
 	}
 	prints := make(map[string]string, len(values))
 	for key, value := range values {

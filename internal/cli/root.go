@@ -127,6 +127,7 @@ func (p *program) rootCommand() *cobra.Command {
 		p.tasksCommand(),
 		p.sessionsCommand(),
 		p.memoriesCommand(),
+		p.notesCommand(),
 		p.officeCommand(),
 		p.skillsCommand(),
 		p.evalCommand(),

@@ -16,6 +16,7 @@ import (
 	"tandem/harness"
 	"tandem/internal/fetch"
 	"tandem/internal/mcp"
+	"tandem/internal/notes"
 	"tandem/pool"
 )
 
@@ -59,6 +60,7 @@ type Config struct {
 
 	MCP map[string]mcp.Server // by name
 
+	Notes  []notes.Folder
 	Search Search
 	Fetch  fetch.Config
 

@@ -43,7 +43,8 @@ func (c *Config) read(root value) {
 		"endpoints":     c.readEndpoints,
 		"search":        c.readSearch,
 		"fetch":         c.readFetch,
-	}, "notes")
+		"notes":         c.readNotes,
+	})
 	if c.Token == "" && !tokenFaulty && !Loopback(c.Listen) {
 		listen.fail("other machines can reach %s, so it needs a token: set token, or listen on %s", c.Listen, DefaultListen)
 	}

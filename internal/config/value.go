@@ -61,16 +61,13 @@ func (v value) child(key string, line int, node ast.Node) value {
 	return c
 }
 
-// mapping hands each entry to its reader, and refuses the keys that have none. Reserved keys
-// are refused in other words, and never suggested.
-func (v value) mapping(known keys, reserved ...string) {
+// mapping hands each entry to its reader, and refuses the keys that have none.
+func (v value) mapping(known keys) {
 	entries := v.entries()
 	for _, name := range slices.Sorted(maps.Keys(entries)) {
 		entry := entries[name]
 		if read, ok := known[name]; ok {
 			read(entry)
-		} else if slices.Contains(reserved, name) {
-			entry.fail("this version of tandem does not support the key yet: remove it")
 		} else {
 			entry.fail("unknown key: %s", yamlfile.Suggest(name, slices.Sorted(maps.Keys(known))))
 		}

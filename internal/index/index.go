@@ -1,7 +1,8 @@
 // Package index finds the chunks of text that bear on a query: by their words (BM25) and, where
 // there is an embedder, by their meaning too.
 //
-// An Index lives in memory and never changes, so it may be searched concurrently.
+// An Index lives in memory and never changes, so it may be searched concurrently. An index that is
+// kept elsewhere makes its own shortlist from [Terms] and [Root], and has [Rerank] order it.
 package index
 
 import (
@@ -67,14 +68,22 @@ func (x *Index) Search(ctx context.Context, query string, limit int, similarity 
 func (x *Index) byWords(query string) map[int]float64 {
 	scores := map[int]float64{}
 	for _, term := range slices.Sorted(maps.Keys(terms(query))) { // a fixed order gives the same sums
-		with := float64(len(x.postings[term]))
-		rarity := math.Log(1 + (float64(len(x.chunks))-with+0.5)/(with+0.5))
+		weight := Rarity(len(x.postings[term]), len(x.chunks))
 		for _, p := range x.postings[term] {
-			length := 1 - lengthWeight + lengthWeight*float64(x.lengths[p.chunk])/x.meanLength
-			scores[p.chunk] += rarity * float64(p.count) / (float64(p.count) + saturation*length)
+			scores[p.chunk] += weight * presence(float64(p.count), x.lengths[p.chunk], x.meanLength)
 		}
 	}
 	return scores
+}
+
+// Rarity is the weight of a term that so many chunks have, out of all.
+func Rarity(with, all int) float64 {
+	return math.Log(1 + (float64(all-with)+0.5)/(float64(with)+0.5))
+}
+
+// presence is how much of its weight a term earns in a chunk, from 0 to below 1.
+func presence(count float64, length int, meanLength float64) float64 {
+	return count / (count + saturation*(1-lengthWeight+lengthWeight*float64(length)/meanLength))
 }
 
 func (x *Index) byMeaning(ctx context.Context, query string, similarity Similarity) map[int]float64 {

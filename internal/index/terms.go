@@ -4,6 +4,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -17,44 +18,97 @@ var commonWords = sync.OnceValue(func() map[string]bool {
 		why will with would you your`)
 })
 
-// terms counts a text's words by their stems. Scripts that do not set their words apart give each
-// pair of neighbouring characters instead, and each Chinese character, which can be a word by itself.
-func terms(text string) map[string]int {
-	counts := map[string]int{}
-	var word []rune
+// plainLetters respells the letters that people type without their stroke or as two, and that
+// Unicode does not take apart.
+var plainLetters = map[rune]string{'ß': "ss", 'æ': "ae", 'œ': "oe", 'ø': "o", 'ł': "l", 'đ': "d", 'ı': "i", 'ς': "σ"}
+
+// Terms returns a text's words in order, each as its stem, without case, accents and the commonest
+// English words. Scripts that do not set their words apart give each pair of neighbouring characters
+// instead, and each Chinese character, which can be a word by itself.
+func Terms(text string) (all []string) {
+	var word []byte
 	endWord := func() {
-		if stem := wording.Stem(string(word)); stem != "" && !commonWords()[stem] {
-			counts[stem]++
+		if len(word) == 0 {
+			return
+		}
+		if stem := wording.Stem(string(word)); !commonWords()[stem] {
+			all = append(all, stem)
 		}
 		word = word[:0]
 	}
 	var before rune
 	for _, r := range norm.NFKD.String(strings.ToLower(text)) {
 		switch {
-		case r >= '\u0300' && r <= '\u036f': // an accent, which people often leave out
+		case isAccent(r):
 		case unspaced(r):
 			endWord()
 			if before != 0 {
-				counts[string([]rune{before, r})]++
+				all = append(all, string([]rune{before, r}))
 			}
 			if before = r; unicode.Is(unicode.Han, r) {
-				counts[string(r)]++
+				all = append(all, string(r))
 			}
-		case unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark):
-			word, before = append(word, r), 0
+		case r > unicode.MaxASCII && plainLetters[r] != "":
+			word, before = append(word, plainLetters[r]...), 0
+		case unicode.IsLetter(r) || unicode.IsNumber(r) || r > unicode.MaxASCII && unicode.IsMark(r):
+			word, before = utf8.AppendRune(word, r), 0
 		default:
 			endWord()
 			before = 0
 		}
 	}
 	endWord()
+	return all
+}
+
+// isAccent reports a mark that people often leave out: an accent, or a Hebrew or Arabic vowel sign.
+func isAccent(r rune) bool {
+	return r >= '\u0300' && r <= '\u036f' || r >= '\u0591' && r <= '\u065f' && unicode.IsMark(r)
+}
+
+func terms(text string) map[string]int {
+	counts := map[string]int{}
+	for _, term := range Terms(text) {
+		counts[term]++
+	}
 	return counts
+}
+
+// Root returns the beginning of a term, which its inflected forms share in most languages that add
+// endings. A short word or a number is its own root.
+func Root(term string) string {
+	const longest, shortest = 5, 4
+	end, letters := 0, 0
+	for at, r := range term {
+		if unicode.IsDigit(r) {
+			return term
+		}
+		if letters < longest {
+			end, letters = at+utf8.RuneLen(r), letters+1
+		}
+	}
+	if last, size := utf8.DecodeLastRuneInString(term[:end]); letters > shortest && strings.ContainsRune("aeiouyаеиоуыэюяьіαεηιουω", last) {
+		end -= size
+	}
+	return term[:end]
+}
+
+// akin reports whether two terms with one root look like forms of one word: they part only in
+// the last letters of the shorter.
+func akin(a, b string) bool {
+	const ending = 3
+	x, y, shared := []rune(a), []rune(b), 0
+	for shared < min(len(x), len(y)) && x[shared] == y[shared] {
+		shared++
+	}
+	return shared >= min(len(x), len(y))-ending
 }
 
 func unspaced(r rune) bool {
 	const longVowel, voiced, halfVoiced = 'ー', '\u3099', '\u309a' // they belong to both kinds of kana
+	const firstThai = '\u0e00'                                    // no such script comes before it
 	return r == longVowel || r == voiced || r == halfVoiced ||
-		r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+		r >= firstThai && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
 }
 
 // Split cuts a text into chunks of at most size characters, at the end of a line, a sentence or a
