@@ -90,13 +90,16 @@ func Root(term string) string {
 	if last, size := utf8.DecodeLastRuneInString(term[:end]); letters > shortest && strings.ContainsRune("aeiouyаеиоуыэюяьіαεηιουω", last) {
 		end -= size
 	}
+	if end == shortest && end < len(term) && term[end-1] == 's' && term[end-2] != 's' {
+		end-- // as the stem of a word that ends there has lost it too
+	}
 	return term[:end]
 }
 
 // akin reports whether two terms with one root look like forms of one word: they part only in
 // the last letters of the shorter.
 func akin(a, b string) bool {
-	const ending = 3
+	const ending = 2
 	x, y, shared := []rune(a), []rune(b), 0
 	for shared < min(len(x), len(y)) && x[shared] == y[shared] {
 		shared++
