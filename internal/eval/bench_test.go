@@ -57,7 +57,7 @@ func TestARunForWhichOneTierWouldStandInIsNotScored(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		b, request, worker := prepared(t)
 		worker.SetFault(fakemodel.Down)
-		time.Sleep(time.Hour) // for the health check
+		time.Sleep(2 * time.Minute) // for the health check
 		_, err := b.Try(t.Context(), request)
 		if failure, ok := errors.AsType[*skills.Error](err); !ok || failure.Code != harness.CodeUnavailable {
 			t.Errorf("got %v", err)
