@@ -28,7 +28,11 @@ func (r *run) propose(ctx context.Context, skill skills.Skill, p proposal) error
 		r.notice("%s was not run again; its result is the recorded one", skill.Name)
 		return r.report(p, done)
 	}
-	e, err := r.journalProposal(ctx, skill, p, nil)
+	destroys, err := destroyedBy(ctx, skill, p)
+	if err != nil {
+		return err
+	}
+	e, err := r.journalProposal(ctx, skill, p, destroys, nil)
 	if err != nil {
 		return err
 	}
@@ -44,11 +48,7 @@ func (r *run) finishOnly(ctx context.Context, e effect) error {
 }
 
 // journalProposal settles whether the call needs a person, and writes it down.
-func (r *run) journalProposal(ctx context.Context, skill skills.Skill, p proposal, loop *checkpoint) (effect, error) {
-	destroys, err := destroyedBy(ctx, skill, p)
-	if err != nil {
-		return effect{}, err
-	}
+func (r *run) journalProposal(ctx context.Context, skill skills.Skill, p proposal, destroys string, loop *checkpoint) (effect, error) {
 	if destroys != "" && intent.OnAModelsWord(p.Gaps) {
 		return effect{}, skills.Errorf(CodeDeclined, "%s %s was not run, since it would replace what is there and code knows no verb in the task that asks for that; begin with a plain verb, such as replace or move", p.Skill, p.Args)
 	}
@@ -160,7 +160,7 @@ func declined(p proposal) error {
 	if p.Misread {
 		remedy = "reword the task (" + strings.Join(p.Gaps, "; ") + ")"
 	}
-	return skills.Errorf(CodeDeclined, "%s %s needs approval and did not get it, so nothing was done; approve it when asked, or %s", p.Skill, p.Args, remedy)
+	return skills.Errorf(CodeDeclined, "%s %s needs approval and did not get it, so it was not run; approve it when asked, or %s", p.Skill, p.Args, remedy)
 }
 
 // decide lets approval in advance stand only if it held from the proposal on, so that a change

@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
+	"tandem/harness/internal/loop"
 	"tandem/internal/jsonobj"
 	"tandem/skills"
 )
@@ -79,10 +81,18 @@ func readJournal(ctx context.Context, journal Journal) (effects []effect, err er
 	}
 	unreadable := skills.Errorf(CodeEffectUnknown, "the task's journal cannot be read, so the task is not run again; check by hand what it did")
 	place := map[string]int{}
+	var steps []loop.Step // of the latest checkpoint
 	for _, line := range lines {
 		var e entry
 		if json.Unmarshal(line, &e) != nil {
 			return nil, unreadable
+		}
+		if at := e.Loop; at != nil {
+			if at.Shared < 0 || at.Shared > len(steps) {
+				return nil, unreadable
+			}
+			steps = slices.Concat(steps[:at.Shared], at.Steps)
+			at.Shared, at.Steps = 0, steps
 		}
 		i, known := place[e.Approval]
 		switch {

@@ -13,10 +13,22 @@ import (
 
 // A checkpoint is where the agent loop stood when it proposed an effect. It is a stored format.
 type checkpoint struct {
-	Steps []loop.Step     `json:"steps,omitempty"`
-	Notes json.RawMessage `json:"notes,omitempty"`
-	Spent Budget          `json:"spent"`
-	Began loopStart       `json:"began"`
+	Shared int             `json:"shared,omitempty"` // how many steps come first that the checkpoint before it has
+	Steps  []loop.Step     `json:"steps,omitempty"`  // the rest; readJournal makes them all
+	Notes  json.RawMessage `json:"notes,omitempty"`
+	Spent  Budget          `json:"spent"`
+	Began  loopStart       `json:"began"`
+}
+
+// checkpoint leaves out the steps before the latest change, which were journalled with that.
+func (r *run) checkpoint(notes json.RawMessage) *checkpoint {
+	shared := 0
+	for i, step := range r.steps {
+		if step.Changed {
+			shared = i
+		}
+	}
+	return &checkpoint{Shared: shared, Steps: r.steps[shared:], Notes: notes, Spent: r.spent, Began: r.began}
 }
 
 // perform runs one call of the agent loop and adds it to the task's steps. A call that the skill
@@ -40,10 +52,11 @@ func (r *run) perform(ctx context.Context, call loop.Call) (loop.Step, error) {
 		return r.addStep(call, r.execute(ctx, skill, call.Args), nil), nil
 	}
 	p := proposal{Step: stepOf(call), Evidence: skills.Evidence{Gaps: call.Doubts}, Misread: len(call.Doubts) > 0}
-	if _, err := destroyedBy(ctx, skill, p); err != nil {
+	destroys, err := destroyedBy(ctx, skill, p)
+	if err != nil {
 		return r.addStep(call, execution{Error: failure(err)}, nil), nil
 	}
-	e, err := r.journalProposal(ctx, skill, p, &checkpoint{Steps: r.steps, Notes: call.Notes, Spent: r.spent, Began: r.began})
+	e, err := r.journalProposal(ctx, skill, p, destroys, r.checkpoint(call.Notes))
 	if err != nil {
 		return loop.Step{}, err
 	}
@@ -156,6 +169,5 @@ func (r *run) ownUp(cause *skills.Error) *skills.Error {
 	if len(changes) == 0 {
 		return cause
 	}
-	message := strings.Replace(cause.Message, "so nothing was done", "so it was not run", 1)
-	return &skills.Error{Code: cause.Code, Message: message + ". Done before that: " + strings.Join(changes, "; ")}
+	return &skills.Error{Code: cause.Code, Message: cause.Message + ". Done before that: " + strings.Join(changes, "; ")}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"slices"
 
 	"tandem/internal/schema"
 	"tandem/skills"
@@ -49,15 +48,13 @@ func (r *run) leaveWorld() {
 
 // joinedBy returns the catalog as a task in the world sees it.
 func (c *catalog) joinedBy(world skills.World) (*catalog, error) {
-	outside := slices.DeleteFunc(c.registry.All(), func(s skills.Skill) bool {
-		return named(world.Skills, s.Name).Name != "" || world.Simulated && s.Effect != skills.Read
-	})
-	registry, err := skills.NewRegistry(slices.Concat(outside, world.Skills)...)
+	own, err := skills.NewRegistry(world.Skills...)
 	if err != nil {
 		return nil, fmt.Errorf("the world's skills: %w", err)
 	}
 	joined := *c
-	joined.registry, joined.schemas = registry, maps.Clone(c.schemas)
+	joined.registry = c.registry.Overlay(own, func(s skills.Skill) bool { return !world.Simulated || s.Effect == skills.Read })
+	joined.schemas = maps.Clone(c.schemas)
 	for _, skill := range world.Skills {
 		if joined.schemas[skill.Name], err = schema.Compile(skill.Schema); err != nil {
 			return nil, fmt.Errorf("skill %q: %w", skill.Name, err)

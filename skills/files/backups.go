@@ -3,6 +3,7 @@ package files
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -32,7 +33,7 @@ func (f *folder) backUp(ctx context.Context, c *change) error {
 		if err != nil || sum(data) != i.Sum {
 			return errChanged(name)
 		}
-		if err := put(store, i.Sum, data, &item{Mode: 0o600}); err != nil {
+		if err := put(store, i.Sum, data, new(fs.FileMode(0o600))); err != nil {
 			return fmt.Errorf("no backup can be kept in %s: %w", f.backups, err)
 		}
 	}

@@ -2,7 +2,6 @@ package files
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,6 +12,7 @@ import (
 
 	"tandem/internal/jsonobj"
 	"tandem/skills"
+	"tandem/skills/internal/outfile"
 )
 
 // changing keeps two tasks of this process from looking at a path and changing it at the same time.
@@ -130,25 +130,8 @@ func (f *folder) removeEmpty(folders []string) {
 }
 
 // put gives a file its content in one step. With like, it takes that item's permissions.
-func put(root *os.Root, name string, data []byte, like *item) (err error) {
-	temporary := path.Join(path.Dir(name), ".tandem-"+rand.Text())
-	mode := fs.FileMode(0o666)
-	if like != nil {
-		mode = like.Mode.Perm()
-	}
-	file, err := root.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return fmt.Errorf("%q cannot be written: %w", name, cause(err))
-	}
-	if like != nil {
-		_ = file.Chmod(mode) // past the umask; some file systems have no permissions
-	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = root.Rename(temporary, name)
-	}
-	if err != nil {
-		_ = root.Remove(temporary) // the first error is the one to report
+func put(root *os.Root, name string, data []byte, like *fs.FileMode) error {
+	if err := outfile.Put(root, name, data, like); err != nil {
 		return fmt.Errorf("%q cannot be written: %w", name, cause(err))
 	}
 	return nil

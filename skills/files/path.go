@@ -171,5 +171,5 @@ func (f *folder) load(name string) ([]byte, fs.FileInfo, error) {
 }
 
 func errChanged(name string) error {
-	return refuse("%q was changed by someone else meanwhile, so nothing was done; try again", name)
+	return refuse("%q was changed by someone else meanwhile, so it was left as it is; try again", name)
 }

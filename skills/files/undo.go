@@ -111,7 +111,7 @@ func (f *folder) undelete(c change, now state) error {
 }
 
 func (f *folder) restore(name string, data []byte, old item) error {
-	if err := put(f.root, name, data, &old); err != nil {
+	if err := put(f.root, name, data, &old.Mode); err != nil {
 		return err
 	}
 	_ = f.root.Chtimes(name, time.Time{}, old.Modified) // the content is back, which is what counts

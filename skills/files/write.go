@@ -92,7 +92,7 @@ func (f *folder) planPut(ctx context.Context, given string, data []byte) (*chang
 		return nil, err
 	}
 	c.destroys, c.keep, c.outcome.Answer = "overwrites "+c.Before.describe(name), true, "Replaced "+name+"."
-	c.apply = func() error { return put(f.root, name, data, &c.Before[0]) }
+	c.apply = func() error { return put(f.root, name, data, &c.Before[0].Mode) }
 	return c, nil
 }
 

@@ -5,7 +5,6 @@ package outfile
 import (
 	"cmp"
 	"crypto/rand"
-	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -70,24 +69,36 @@ func (f Folder) Load(name string) ([]byte, error) {
 
 // Store puts data under a located name, all at once. A file that it replaces keeps its permissions.
 func (f Folder) Store(name string, data []byte) error {
-	mode := fs.FileMode(0o644)
-	if info, err := f.Root.Lstat(name); err == nil {
-		mode = info.Mode().Perm()
-	}
 	if err := f.Root.MkdirAll(path.Dir(name), 0o755); err != nil {
 		return err
 	}
-	draft := path.Join(path.Dir(name), DraftPrefix+rand.Text())
-	file, err := f.Root.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if info, err := f.Root.Lstat(name); err == nil {
+		mode := info.Mode()
+		return Put(f.Root, name, data, &mode)
+	}
+	return Put(f.Root, name, data, nil)
+}
+
+// Put writes a file under a draft name and then renames it, so that it is whole or absent.
+// It gets exactly the permissions of like, or with none, those of any new file.
+func Put(root *os.Root, name string, data []byte, like *fs.FileMode) error {
+	draft, mode := path.Join(path.Dir(name), DraftPrefix+rand.Text()), fs.FileMode(0o666)
+	if like != nil {
+		mode = like.Perm()
+	}
+	file, err := root.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
+	if like != nil {
+		_ = file.Chmod(mode) // past the umask; some file systems have no permissions
+	}
 	_, err = file.Write(data)
 	if err = cmp.Or(err, file.Sync(), file.Close()); err == nil {
-		err = f.Root.Rename(draft, name)
+		err = root.Rename(draft, name)
 	}
 	if err != nil {
-		return errors.Join(err, f.Root.Remove(draft))
+		_ = root.Remove(draft) // the first error is the one to report
 	}
-	return nil
+	return err
 }
