@@ -2,7 +2,6 @@ package intent
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -11,15 +10,16 @@ import (
 )
 
 // reversals can turn an order round, or make it one that no single call carries out.
-const reversals lexicon = "not no don't dont never sorry mean actually wait instead or every daily weekly monthly nobody"
+const reversals lexicon = "not no don't dont never sorry mean actually wait instead or nobody"
 
 // farAhead is how many months away a date may be before a slip is likelier than the date.
 const farAhead = 9
 
-// Breakfast and dinner are both had at 7:30.
+// Breakfast and dinner are both had at 7:30, but only a late thing is at 9:30 in the evening.
 var (
-	eitherEnd   = regexp.MustCompile(`\b[78]:\d\d`)
-	saysMorning = regexp.MustCompile(`(?i)\d\s*a\.?m\b|morning`)
+	eitherEnd   = pattern(`\b[78]:\d\d`)
+	saysLate    = pattern(`(?i)night|evening|\b(?:dinner|supper|drinks|party|bed(?:time)?|sleep|movie|film|cinema|concert|theatre|theater|pub|bar)\b`)
+	saysMorning = pattern(`(?i)\d\s*a\.?m\b|morning|\b0\d:`)
 )
 
 // refusal says why a write must not be made at all: a word that its form leaves out could make it
@@ -28,24 +28,33 @@ func (d *drafter) refusal(left []word) string {
 	if !d.tool.Writes() {
 		return ""
 	}
-	composes := d.tool.takes(Rows) || d.tool.takes(Text) && d.saidBy == "" && len(d.find(quoteMark)) == 0
+	composes := d.composes()
 	for _, w := range left {
 		_, weekday := when.Weekday(w.lower)
 		rewrites := d.tool.takes(File, NewFile) && (d.verb.lower == "clear" || d.verb.lower == "replace" && d.partOfFile())
 		switch {
-		case rewrites:
+		case rewrites, d.misplaces(w, composes):
 		case w.start < d.verb.end || composes || d.said.holds(w.span):
 			continue
-		case reversals.has(w.lower), weekday && strings.HasSuffix(w.lower, "days"):
+		case d.saidBy == `"` && w.start > d.said.end && marked(d.find(quoteMark), w):
+		case reversals.has(w.lower), recurring.has(w.lower), weekday && strings.HasSuffix(w.lower, "days"):
 		case lexicon("before after until till").has(w.lower) && d.tool.act != Remind && d.tool.act != Change && len(d.guesses) == 0:
 		case d.tool.act == Remove && d.object().holds(w.span) && !idle(w.lower) && w.lower != "rid" && !d.aimedByGuess():
 		case d.tool.act == Send && slices.ContainsFunc(d.marks, func(m mark) bool { return m.overlaps(w.span) && (m.kind == dateMark || m.kind == clockMark) }) && d.drawn == nil:
 		default:
 			continue
 		}
+		if i := slices.IndexFunc(d.marks, func(m mark) bool { return m.holds(w.span) }); i >= 0 {
+			w.text = d.of(d.marks[i].span)
+		}
 		return fmt.Sprintf("%s cannot do justice to %q in %q; reword that part", d.tool.Name, w.text, d.Text)
 	}
 	return ""
+}
+
+// composes reports whether the clause describes what to write, and does not spell it out.
+func (d *drafter) composes() bool {
+	return d.tool.takes(Rows) || d.tool.takes(Text) && d.saidBy == "" && len(d.find(quoteMark)) == 0
 }
 
 // partOfFile reports whether the clause is about something in a file, and not all that it holds.
@@ -61,6 +70,11 @@ func (d *drafter) aimedByGuess() bool {
 // doubtOddities notes what is allowed, but more often a misreading than a wish.
 func (d *drafter) doubtOddities() {
 	if !d.tool.Writes() {
+		for _, m := range d.find(dateMark) {
+			if lexicon("to from").has(d.before(m.span).lower) {
+				d.assume("%q was taken as that day alone", d.before(m.span).lower+" "+d.of(m.span))
+			}
+		}
 		return
 	}
 	now := d.task.Now.Format("2006-01-02 15:04")
@@ -74,11 +88,14 @@ func (d *drafter) doubtOddities() {
 	if d.each != nil && len(d.each.Options) > 1 && hour != "" {
 		d.assume("several things were all given the time %s", hour)
 	}
+	if hour != "" && hour < "01:00" {
+		d.assume("%s was taken as the start of %s, and not its end", hour, day)
+	}
 	if d.verb.lower == "rename" && day+hour != "" {
 		d.assume("%q was taken as a move", d.Text)
 	}
 	for _, m := range d.marks {
-		if m.kind == clockMark && m.value == hour && hour < midday && eitherEnd.MatchString(d.of(m.span)) && !saysMorning.MatchString(d.Text) {
+		if m.kind == clockMark && m.value == hour && hour < midday && (eitherEnd().MatchString(d.of(m.span)) || saysLate().MatchString(d.Text)) && !saysMorning().MatchString(d.Text) {
 			d.assume("%q was taken to be in the morning; add am or pm", d.of(m.span))
 		}
 		lead := d.before(m.span).lower

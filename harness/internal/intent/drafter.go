@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -19,6 +20,7 @@ type drafter struct {
 
 	used    []span
 	guesses []string
+	refused string // why a write must not be made, however its form is filled
 	slots   map[string]*Slot
 	each    *Slot // its options are all meant, one call apiece
 	target  *row  // the thing that the tool acts on
@@ -85,12 +87,14 @@ func (c *Clause) draft(t *Tool, seen []Seen) *drafter {
 	d.fill(Query, d.query)
 	d.fill(Other, d.other)
 	d.doubtOddities()
+	d.refuseOddDays()
+	d.refuseBrokenNames()
 	return d
 }
 
 func (d *drafter) whole() Draft {
 	whole := Draft{Tool: d.tool, left: d.leftOver(), guesses: d.guesses}
-	whole.Refusal = d.refusal(whole.left)
+	whole.Refusal = cmp.Or(d.refused, d.refusal(whole.left))
 	for _, f := range d.tool.Fields {
 		whole.Slots = append(whole.Slots, d.slots[f.Name])
 	}
@@ -164,6 +168,15 @@ func (d *drafter) free(kind markKind) []mark {
 
 func (d *drafter) assume(format string, args ...any) {
 	d.guesses = append(d.guesses, fmt.Sprintf(format, args...))
+}
+
+// refuse bars a write. A read does no harm, so it only cannot be verified.
+func (d *drafter) refuse(format string, args ...any) {
+	if !d.tool.Writes() {
+		d.assume(format, args...)
+	} else if d.refused == "" {
+		d.refused = fmt.Sprintf(format, args...)
+	}
 }
 
 // plainVerbs ask for no more than a tool of their act does, unlike "count" or "forward".

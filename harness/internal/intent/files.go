@@ -50,6 +50,7 @@ func (d *drafter) newFile(s *Slot) []Value {
 		d.use(m.span)
 		if name, at := d.folderIn(span{m.end, d.end}); name != "" && !strings.Contains(m.value, "/") && !lexicon("from of").has(d.before(at).lower) && len(marks) == 1 && at.start-m.end <= len(" in the ") {
 			d.use(at)
+			name, guess = d.knownFolder(name, at, false)
 			return valueOf(path.Join(name, m.value), guess)
 		}
 		return valueOf(m.value, guess)
@@ -86,15 +87,18 @@ func (c *Clause) leadOf(m mark) word {
 // isSource reports whether a file is named as something to draw on, as in "a summary of a.log".
 func (c *Clause) isSource(m mark) bool {
 	lead := c.leadOf(m)
-	return lexicon("from of using about summarising summarizing").has(lead.lower) && !lexicon("end bottom foot top").has(c.before(lead.span).lower)
+	return lexicon("from of using about summarising summarizing copy").has(lead.lower) && !lexicon("end bottom foot top").has(c.before(lead.span).lower)
 }
 
 // destination is where a move goes: a name, or a folder, which ends in a slash.
 func (d *drafter) destination(s *Slot) []Value {
 	after := span{d.pivot(), d.end}
 	if name, at := d.folderIn(after); name != "" && !slices.ContainsFunc(d.find(fileMark), func(m mark) bool { return after.holds(m.span) && path.Ext(m.value) != "" }) {
-		d.use(at)
-		return valueOf(strings.TrimSuffix(name, "/")+"/", "")
+		if d.use(at); d.verb.lower == "rename" {
+			return valueOf(d.renamed(name), "")
+		}
+		name, guess := d.knownFolder(name, at, false)
+		return valueOf(strings.TrimSuffix(name, "/")+"/", guess)
 	}
 	for _, m := range d.marks {
 		if after.holds(m.span) && (m.kind == fileMark || m.kind == quoteMark) {
@@ -102,10 +106,10 @@ func (d *drafter) destination(s *Slot) []Value {
 			return valueOf(m.value, "")
 		}
 	}
-	if words := d.topic(d.Clause, after, d.tool); len(words) == 1 {
+	if words := d.topic(d.Clause, after, d.tool); len(words) == 1 && words[0].stem != "dir" {
 		d.use(words[0].span)
 		if d.verb.lower == "rename" {
-			return valueOf(words[0].text, "the new name has no extension")
+			return valueOf(d.renamed(words[0].text), "the new name has no extension")
 		}
 		return valueOf(words[0].text+"/", words[0].text+" was taken to be a folder")
 	}
@@ -143,7 +147,7 @@ func (c *Clause) folderIn(within span) (name string, at span) {
 		if w.stem != "dir" || !within.holds(w.span) || c.said.holds(w.span) {
 			continue
 		}
-		if i > 0 && !idle(c.words[i-1].lower) && c.words[i-1].span != c.verb.span {
+		if i > 0 && !idle(c.words[i-1].lower) && c.words[i-1].span != c.verb.span && !lexicon("called named").has(c.after(w.span).lower) {
 			at = c.token(c.words[i-1])
 			return c.of(at), span{at.start, w.end}
 		}
@@ -203,17 +207,36 @@ func (d *drafter) file(s *Slot) (options []Value) {
 	if d.tool.act == Extend && len(marks) > 1 {
 		marks = marks[len(marks)-1:]
 	}
-	for _, m := range marks {
+	var last span
+	for i, m := range marks {
 		if d.tool.Writes() && d.tool.act != Extend && lexicon("from in of but except keep not").has(d.before(m.span).lower) && !d.has("rid") {
 			s.lack = fmt.Sprintf("%s acts on whole files, and %q may not mean that; name just the files", d.tool.Name, d.Text)
 			return nil
 		}
-		d.useAfter("and", m.span)
-		if dir, at := d.folderIn(span{m.end, within.end}); dir != "" && !strings.Contains(m.value, "/") {
-			d.useAfter("from", at)
-			m.value = path.Join(dir, m.value)
+		guess := ""
+		if name, whole := d.fullName(m.span); name != "" {
+			m.value, m.span, guess = name, whole, fmt.Sprintf("%q was taken to be one name", name)
 		}
-		options = append(options, valueOf(m.value, "")...)
+		if i > 0 && !listJoins().MatchString(d.of(span{min(last.end, m.start), m.start})) {
+			d.refuse("code cannot tell what %q asks for %s; list the files with commas or \"and\"", d.Text, m.value)
+		}
+		d.useAfter("and", m.span)
+		last = m.span
+		if dir, at := d.folderIn(span{m.end, within.end}); dir != "" && !strings.Contains(m.value, "/") && lexicon("in from inside under of").has(d.before(at).lower) {
+			d.useAfter("from", at)
+			if m.value = path.Join(dir, m.value); i+1 < len(marks) && marks[i+1].start < at.start {
+				guess = "the file was taken to be " + m.value
+			} else {
+				last = at
+			}
+		} else if dir := d.settingFolder(); dir != "" && !strings.Contains(m.value, "/") {
+			m.value = path.Join(dir, m.value)
+			guess = "the file was taken to be " + m.value
+		}
+		options = append(options, valueOf(m.value, guess)...)
+	}
+	if to := d.sole(NewFile); len(options) > 1 && path.Ext(to) != "" {
+		d.refuse("several files cannot all become %s; name a folder", to)
 	}
 	if len(options) > 0 {
 		d.each = s
@@ -221,9 +244,9 @@ func (d *drafter) file(s *Slot) (options []Value) {
 	}
 	if name, at := d.folderIn(d.object()); name != "" && d.tool.Writes() && d.before(at).span == d.verb.span && !isPattern(d.of(at)) {
 		d.use(at)
-		return valueOf(name, "")
+		return valueOf(d.knownFolder(name, at, true))
 	}
-	for c := d.earlier; c != nil && d.has("it there that"); c = c.earlier {
+	for c := d.earlier; c != nil && d.has("it there that") && !d.has("mentions names lists says"); c = c.earlier {
 		if names := c.Files(); len(names) > 0 {
 			return valueOf(names[len(names)-1], fmt.Sprintf("the file in %q was taken to be %s", d.Text, names[len(names)-1]))
 		}

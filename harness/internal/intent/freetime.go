@@ -61,14 +61,21 @@ func (d *drafter) fillFromOffer() bool {
 		return false
 	}
 	finder, by := d.task.Tools[at], d.Clause
-	for by != nil && by.names(finder) == 0 {
+	for by != nil && by.names(finder) == 0 && (by.verb.lower != "find" || len(by.find(lengthMark)) == 0) {
 		by = by.earlier
 	}
-	if by == nil {
-		if by = d.Clause; len(by.find(dateMark)) == 0 && by.earlier == nil {
+	if by == nil || by != d.Clause && d.differsFrom(by, dateMark) {
+		dated := false
+		for c := d.Clause; c != nil; c = c.earlier {
+			dated = dated || slices.ContainsFunc(c.marks, func(m mark) bool { return m.kind == dateMark })
+		}
+		if by = d.Clause; !dated {
 			return false
 		}
 		d.assume("no time is named, so the first free one was taken")
+	}
+	if d.differsFrom(by, lengthMark) {
+		d.refuse("%q and %q name different lengths; give one", by.Text, d.Text)
 	}
 	search := by.draft(finder, d.seen)
 	asked := search.whole()
@@ -97,4 +104,12 @@ func (d *drafter) fillFromOffer() bool {
 		}
 	}
 	return true
+}
+
+// differsFrom reports whether both clauses name values of a kind, and this one a value that the other does not.
+func (c *Clause) differsFrom(other *Clause, kind markKind) bool {
+	theirs := other.find(kind)
+	return len(theirs) > 0 && slices.ContainsFunc(c.find(kind), func(m mark) bool {
+		return !slices.ContainsFunc(theirs, func(o mark) bool { return o.value == m.value })
+	})
 }

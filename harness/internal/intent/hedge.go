@@ -5,22 +5,19 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"tandem/internal/jsonobj"
 	"tandem/internal/numword"
 )
 
-const (
-	hearsay    lexicon = "might maybe perhaps already nobody said says wrote leave keep alone"
-	exclusions lexicon = "not except keep leave but because since than apart"
-)
+const hearsay lexicon = "might maybe perhaps already nobody said says wrote leave keep alone"
 
 // Hedge says why the clause, though it speaks of a write, is no plain order for this one.
 // It returns "" if code sees no such reason.
 func (c *Clause) Hedge(t *Tool, args json.RawMessage, seen []Seen) string {
-	return cmp.Or(c.reported(t), c.unordered(t), c.conditional(), c.untimely(t), c.unmeasured(t), c.spared(t, args, seen), c.overSource(t, args))
+	return cmp.Or(c.reported(t), c.secondHand(t), c.unordered(t), c.task.withdrawn(), c.underNegation(), c.narrated(), c.conditional(t),
+		c.untimely(t), c.beyond(t), c.unmeasured(t), c.spared(t, args, seen), c.overSource(t, args))
 }
 
 // reported is for hearsay, and for a wish that something stay as it is.
@@ -32,8 +29,8 @@ func (c *Clause) reported(t *Tool) string {
 }
 
 // conditional objects to a write that hangs on a condition, in its own clause or in any before it.
-func (c *Clause) conditional() string {
-	found := c.condition("if unless provided assuming")
+func (c *Clause) conditional(t *Tool) string {
+	found := cmp.Or(c.condition("if unless provided assuming"), c.awaited(t))
 	for e := c.earlier; e != nil && found == ""; e = e.earlier {
 		found = e.condition("if unless provided assuming whether otherwise")
 	}
@@ -126,47 +123,4 @@ func (c *Clause) untimely(t *Tool) string {
 		return t.Name + " cannot repeat; name each day in a sentence of its own"
 	}
 	return ""
-}
-
-// spared objects to a form that is aimed at what the clause sets apart, as "not the dentist" does.
-func (c *Clause) spared(t *Tool, args json.RawMessage, seen []Seen) string {
-	plain := c.plain()
-	at := slices.IndexFunc(plain, func(w word) bool { return w.start > c.verb.start && exclusions.has(w.lower) })
-	if at < 0 {
-		return ""
-	}
-	wanted, apart := stems(c.of(span{c.start, plain[at].start})), stems(c.of(span{plain[at].end, c.end}))
-	form, _ := jsonobj.Parse(args)
-	for _, f := range t.Fields {
-		for _, key := range Strings(form.Get(f.Name)) {
-			if f.Kind != ID && f.Kind != File {
-				break
-			}
-			name, lead := titleOf(key, seen), 0
-			for _, w := range wordsOf(name) {
-				if apart[w.stem] {
-					lead++
-				}
-				if wanted[w.stem] {
-					lead--
-				}
-			}
-			if lead > 0 {
-				return fmt.Sprintf("the task names %q only after %q; name just what is to be changed", name, plain[at].text)
-			}
-		}
-	}
-	return ""
-}
-
-// titleOf returns what a read called the thing with this id or path.
-func titleOf(key string, seen []Seen) string {
-	for i := range seen {
-		for _, r := range seen[i].rows() {
-			if r.key() == key {
-				return path.Base(r.title())
-			}
-		}
-	}
-	return path.Base(key)
 }

@@ -88,7 +88,7 @@ func findMarks(text string, ctx when.Context) (marks []mark) {
 	for _, at := range quoted.FindAllStringSubmatchIndex(text, -1) {
 		i := 2 + slices.IndexFunc(at[2:], func(n int) bool { return n >= 0 })
 		m := mark{span: span{at[i], at[i+1]}, kind: quoteMark, value: text[at[i]:at[i+1]]}
-		if last := m.value[strings.LastIndexByte(m.value, ' ')+1:]; fileName.FindString(last) == last && last != "" && strings.Count(m.value, " ") < 3 {
+		if last := m.value[strings.LastIndexByte(m.value, ' ')+1:]; isFileName(last) && strings.Count(m.value, " ") < 3 {
 			m.kind = fileMark
 		} else if address.FindString(m.value) == m.value {
 			m.kind = addressMark
@@ -113,6 +113,17 @@ func findMarks(text string, ctx when.Context) (marks []mark) {
 	}
 	slices.SortStableFunc(marks, func(a, b mark) int { return a.start - b.start })
 	return marks
+}
+
+// isFileName allows for the signs that only a name in quotation marks can hold.
+func isFileName(text string) bool {
+	plain := strings.Map(func(r rune) rune {
+		if strings.ContainsRune("'’()[]+,&#", r) {
+			return '_'
+		}
+		return r
+	}, text)
+	return text != "" && fileName.FindString(plain) == plain
 }
 
 func phraseMarks(p when.Phrase) []mark {
@@ -166,6 +177,11 @@ func clockRanges(text string) (marks []mark) {
 		to, toGuess, ok2 := clock(part(5), part(6), part(7))
 		if ok && ok2 && from > to && part(4) == "" && part(7) != "" {
 			from, fromGuess, ok = clock(part(2), part(3), "am")
+		}
+		if ok && ok2 && from > to && part(4) != "" && part(7) == "" {
+			if evening, _, fits := clock(part(5), part(6), "pm"); fits { // "7pm to 9:30"
+				to = evening
+			}
 		}
 		if ok && ok2 {
 			marks = append(marks,

@@ -7,18 +7,24 @@ import (
 	"strings"
 )
 
+// noNames are no one's name, whatever their capitals.
+const noNames lexicon = "everyone everybody nobody someone somebody anyone asap urgent urgently now immediately please privately again"
+
 // namesAfter returns the runs of capitalised words that follow a word of the lexicon, as in
 // "with Ann, Raj Patel and Bo". The lexicon may hold the verb.
 func (c *Clause) namesAfter(l lexicon) (names []span) {
 	words := c.plain()
-	adjacent := func(i int) bool { return strings.Trim(c.of(span{words[i-1].end, words[i].start}), " -") == "" }
+	adjacent := func(i int) bool {
+		gap := strings.Trim(c.of(span{words[i-1].end, words[i].start}), " -")
+		return gap == "" || gap == "." && lexicon("dr mr mrs ms prof").has(words[i-1].lower)
+	}
 	for i := 1; i < len(words) && len(names) == 0; i++ {
 		if !l.has(words[i-1].lower) || !adjacent(i) {
 			continue
 		}
-		for i < len(words) && words[i].capital() && !idle(words[i].lower) && !lexicon("everyone everybody nobody someone").has(words[i].lower) {
+		for i < len(words) && words[i].capital() && !idle(words[i].lower) && !noNames.has(words[i].lower) {
 			name := words[i].span
-			for i++; i < len(words) && words[i].capital() && adjacent(i) && !strings.Contains(words[i-1].lower, "'"); i++ {
+			for i++; i < len(words) && words[i].capital() && adjacent(i) && !noNames.has(words[i].lower) && !strings.Contains(words[i-1].lower, "'"); i++ {
 				name.end = words[i].end
 			}
 			names = append(names, name)
@@ -44,8 +50,13 @@ func (d *drafter) people(s *Slot) []Value {
 		return nil // "with Ann" says which thing is meant
 	}
 	var options []Value
+	var last span
 	for _, m := range d.free(addressMark) {
 		if s.Field.Name == first.Name && !lexicon("cc bcc from about").has(d.before(m.span).lower) || lead.has(d.before(m.span).lower) {
+			if len(options) > 0 && !listJoins().MatchString(d.of(span{last.end, m.start})) {
+				d.refuse("code cannot tell whether %s is a recipient; list the recipients together", m.value)
+			}
+			last = m.span
 			d.useAfter("and", m.span)
 			options = append(options, valueOf(m.value, "")...)
 		}
@@ -56,10 +67,17 @@ func (d *drafter) people(s *Slot) []Value {
 		}
 		return d.lacks(s)
 	}
+	if names := d.namesAfter(lead); len(names) == 1 && strings.ContainsAny(d.of(names[0]), "'’") && d.tool.act == Send && len(d.namesAfter("to")) > 0 {
+		lead = "to" // "send Ann's notes to Bo"
+	}
 	for _, at := range d.namesAfter(lead) {
 		if name := d.of(at); !d.isUsed(at) && (len(options) == 0 || !s.Field.address || d.before(at).lower == "and") {
 			d.useAfter("and", at)
-			if strings.ContainsAny(name, "'’") && strings.HasSuffix(name, "s") {
+			parts := wordsOf(name)
+			switch owns := strings.HasSuffix(parts[len(parts)-1].lower, "'s"); {
+			case owns && d.tool.act == Send && !d.has(replies):
+				d.refuse("%s may not be who is to get it; name the recipient", spell(parts))
+			case owns, len(parts) > 2:
 				d.assume("%s was taken to name a person", name)
 			}
 			options = append(options, d.person(s, spell(wordsOf(name)), name)...)
@@ -110,8 +128,8 @@ func (d *drafter) addressesOf(name string) (found []string) {
 			continue
 		}
 		for _, r := range d.read(t, nil).rows() {
-			has := stems(r.get("name"), strings.Split(r.get("from", "sender", "email"), "@")[0])
-			if r.sender() != "" && !slices.Contains(found, r.sender()) && !slices.ContainsFunc(wordsOf(name), func(w word) bool { return !has[w.stem] }) {
+			has := lexicon(strings.ToLower(spell(wordsOf(r.get("name") + " " + strings.Split(r.get("from", "sender", "email"), "@")[0]))))
+			if r.sender() != "" && !slices.Contains(found, r.sender()) && !slices.ContainsFunc(wordsOf(name), func(w word) bool { return !has.has(w.lower) }) {
 				found = append(found, r.sender())
 			}
 		}
@@ -142,7 +160,7 @@ func (d *drafter) impliedPerson(s *Slot) []Value {
 		return nil
 	}
 	for _, w := range d.topic(d.Clause, d.span, d.task.Tools...) {
-		if ahead := d.before(w.span); (ahead.span == d.verb.span || ahead.lower == "to") && w.start == ahead.end+1 && !lexicon("everyone everybody someone").has(w.lower) {
+		if ahead := d.before(w.span); (ahead.span == d.verb.span || ahead.lower == "to") && w.start == ahead.end+1 && !noNames.has(w.lower) {
 			d.use(w.span)
 			return guessed(w.text)
 		}
@@ -155,7 +173,7 @@ func (d *drafter) place(*Slot) []Value {
 	for i, w := range words {
 		ahead := d.before(w.span)
 		leads := lexicon("in at location").has(ahead.lower) && w.start-ahead.end <= len(" the ") || d.tool.act == Change && ahead.lower == "to" && (w.lower == "room" || d.has("room location"))
-		if !leads || d.isUsed(w.span) || idle(w.lower) || !w.capital() && w.lower != "room" || d.tool.act == Change && w.start < d.pivot() ||
+		if !leads || d.isUsed(w.span) || strings.HasSuffix(w.lower, "'s") && d.has("email mail message invitation") || idle(w.lower) || !w.capital() && w.lower != "room" || d.tool.act == Change && w.start < d.pivot() ||
 			slices.ContainsFunc(d.task.Tools, func(t *Tool) bool { return t.nouns[w.stem] }) {
 			continue
 		}

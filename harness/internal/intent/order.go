@@ -10,13 +10,15 @@ import (
 )
 
 const (
-	// noVerbs begin remarks, and stand where the verb of an order would.
-	noVerbs lexicon = "thank cheers hello dear sorry yes no not well so very what's it's that's he she his our your some one " +
-		"good great nice lovely fine bad happy glad love like hate hope wish guess think miss enjoy appreciate fyi"
+	// looseVerbs give orders, but do not say what sort. Word order alone cannot tell "pencil the review
+	// in" from "shame the review ran late".
+	looseVerbs lexicon = "pencil pen slot pop stick jot log enter fit squeeze wedge slip pin lock hold carve throw chuck bung plug insert " +
+		"register file submit raise lodge fix line bump slide swap switch transfer tabulate chart graph whip knock assemble " +
+		"gather compose type dump capture stash archive tuck sort tidy mark flag tag label assign alert nudge prompt wake start use order"
 	// stative words make a statement of the words before them.
-	stative lexicon = "is are was were has had isn't wasn't looks seems sounds went"
-	// openers follow the verb of an order.
-	openers lexicon = articles + " " + pronouns + " " + everyOne + " in down out off away together"
+	stative lexicon = "is are was were has had isn't wasn't looks seems sounds went got felt meets failed"
+	// subjects begin a part of a sentence with a verb of its own.
+	subjects lexicon = "that which who what when where how because as since so while if and but i we you it he she they there"
 
 	onlyEnglish  lexicon = "the thanks thank you with this that"
 	neverEnglish lexicon = "el la los las un una para con mi le les une du des pour avec mon der die das den ein eine einen mit um und " +
@@ -34,7 +36,8 @@ func OnAModelsWord(doubts []string) bool {
 func (c *Clause) unordered(t *Tool) string {
 	const remedy = "; begin with a plain verb, such as book, write, send or cancel"
 	switch next := c.after(c.verb.span); {
-	case c.verb.text != "" && (stative.has(next.lower) && next.start == c.verb.end+1 || c.verb.lower == "thank" && next.lower == "you"):
+	case c.verb.text != "" && (stative.has(next.lower) && next.start == c.verb.end+1 || c.states(t) || c.verb.lower == "thank" && next.lower == "you" ||
+		c.verb.lower == "drop" && lexicon("by in round off").has(next.lower)):
 		return "it gives no order" + remedy
 	case c.Act() != Unknown || c.Calls(t):
 		return ""
@@ -46,6 +49,23 @@ func (c *Clause) unordered(t *Tool) string {
 		return fmt.Sprintf("nothing in it points to %s%s", t.Name, remedy)
 	}
 	return ""
+}
+
+// states reports whether the verb is rather a noun that begins a statement: "Book club on Friday was fun".
+func (c *Clause) states(t *Tool) bool {
+	if t.takes(Text, Rows) || articles.has(c.after(c.verb.span).lower) {
+		return false
+	}
+	for _, w := range c.plain() {
+		switch {
+		case w.start <= c.verb.start:
+		case subjects.has(w.lower), strings.ContainsAny(c.task.bare[c.verb.end:w.start], ",;.!?(–—"), lexicon("called named titled").has(w.lower):
+			return false
+		case stative.has(w.lower):
+			return true
+		}
+	}
+	return false
 }
 
 // Ignores reports whether the clause names a file, and the tool takes none.
@@ -80,7 +100,7 @@ func (c *Clause) imperative() bool {
 		case c.said.holds(w.span):
 			return false
 		case marked(c.marks, w), courtesies.has(w.lower) && !lexicon("i we").has(w.lower), lexicon("on at to need want").has(w.lower):
-		case opens && c.couldOrder(w, previous.lower == "please"):
+		case opens && c.couldOrder(w, previous.lower == "please" || previous.lower == "you" && lexicon("can could would will").has(c.before(previous.span).lower)):
 			return true
 		default:
 			opens = false
@@ -94,7 +114,7 @@ func (c *Clause) couldOrder(verb word, pleaded bool) bool {
 	inflected := slices.ContainsFunc([]string{"s", "ed", "ing"}, func(end string) bool {
 		return strings.HasSuffix(verb.lower, end) && len(verb.lower) > len(end)+2 && !strings.HasSuffix(verb.lower, "ss")
 	})
-	if idle(verb.lower) || noVerbs.has(verb.lower) || inflected {
+	if idle(verb.lower) || inflected {
 		return false
 	}
 	for _, w := range c.plain() {
@@ -106,8 +126,8 @@ func (c *Clause) couldOrder(verb word, pleaded bool) bool {
 		}
 	}
 	next := c.after(verb.span)
-	named := slices.ContainsFunc(c.marks, func(m mark) bool { return m.overlaps(next.span) && (m.kind == quoteMark || m.kind == fileMark) })
-	return pleaded || named || openers.has(next.lower) || strings.HasSuffix(next.lower, "'s") || next.capital() && !marked(c.marks, next)
+	named := slices.ContainsFunc(c.marks, func(m mark) bool { return m.overlaps(next.span) && m.kind == fileMark })
+	return pleaded || named || looseVerbs.has(verb.lower)
 }
 
 // after returns the word that follows a span.

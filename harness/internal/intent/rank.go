@@ -52,7 +52,11 @@ func (t *Task) forbids(tool *Tool) bool {
 		if !c.Forbids {
 			return false
 		}
-		wholly := !slices.ContainsFunc(c.words, func(w word) bool {
+		object := c.words
+		if i := slices.IndexFunc(object, func(w word) bool { return lexicon("until till before without").has(w.lower) }); i >= 0 {
+			object = object[:i]
+		}
+		wholly := !slices.ContainsFunc(object, func(w word) bool {
 			return w.start > c.verb.start && !idle(w.lower) && !lexicon("anything yet any out").has(w.lower) && !tool.nouns[w.stem]
 		})
 		return c.verb.text == "" || wholly && (tool.verbs[c.verb.lower] || tool.act == c.Act() || c.Act() == Change && c.has("anything"))

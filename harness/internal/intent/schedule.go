@@ -96,6 +96,8 @@ func (d *drafter) date(s *Slot, days *[]mark, timed bool) []Value {
 		var options []Value
 		if !d.tool.Writes() && d.has("and") {
 			d.each = s
+		} else if d.tool.Writes() {
+			d.severalDays(s, *days)
 		}
 		for _, m := range *days {
 			options = append(options, valueOf(m.value, m.guess)...)
@@ -114,7 +116,7 @@ func (d *drafter) date(s *Slot, days *[]mark, timed bool) []Value {
 	if periods := d.free(periodMark); len(periods) > 0 && s.Field.Required {
 		return nil // a model may choose the day
 	}
-	if s.Field.Required && (timed || !d.tool.Writes()) {
+	if s.Field.Required && (timed && !d.has("day date") || !d.tool.Writes()) {
 		return valueOf(d.task.Now.Format(time.DateOnly), "no day is named, so today was taken")
 	}
 	return d.lacks(s)

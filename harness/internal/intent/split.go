@@ -141,12 +141,14 @@ func (s *splitter) verbFrom(i int) int {
 		}
 		switch {
 		case marked(s.marks, w), lexicon("on at by but plus to").has(w.lower) && i+1 < len(s.words) && (marked(s.marks, s.words[i+1]) || w.lower == "but" || i > 0 && lexicon("you need want like").has(s.words[i-1].lower)):
+		case w.lower == "after" && following == "that":
+			i++
 		case lexicon("need want like").has(w.lower) && (following == "to" || following == "you"):
 		case askers.has(w.lower) && i > 0 && lexicon("i we you").has(s.words[i-1].lower):
 			return -1
 		case s.isVerb(w) || i+1 < len(s.words) && phrasal(w, s.words[i+1]) || askers.has(w.lower) || lexicon("don't dont never").has(w.lower):
 			return i
-		case !courtesies.has(w.lower):
+		case !courtesies.has(w.lower) && w.lower != "so":
 			return -1
 		}
 	}
@@ -195,7 +197,7 @@ func (s *splitter) clause(first, end, verb int) *Clause {
 		c.end = s.words[end].start
 	}
 	c.Text = strings.Trim(c.of(c.span), " ,;\n")
-	for _, joiner := range []string{"and ", "then ", "but "} {
+	for _, joiner := range []string{"and ", "then ", "but ", "so "} {
 		c.Text = strings.TrimPrefix(c.Text, joiner)
 	}
 	for _, m := range s.marks {

@@ -2,6 +2,7 @@ package intent
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -57,11 +58,13 @@ func (d *drafter) id(s *Slot) []Value {
 
 func (d *drafter) idWithin(s *Slot, lister *Tool, within span) []Value {
 	m, guess := d.search(lister, d.Clause, within), ""
-	if !m.narrowed && len(m.missed) == 0 && !d.has(everyOne) {
-		m, guess = d.searchEarlier(lister), fmt.Sprintf("what %q is about was taken from what came before", d.Text)
+	if !m.narrowed && len(m.missed) == 0 {
+		if earlier := d.searchEarlier(lister); earlier.narrowed || !d.has(everyOne) || d.has("them those these") {
+			m, guess = earlier, fmt.Sprintf("what %q is about was taken from what came before", d.Text)
+		}
 	} else if d.tool.Writes() && len(m.missed) > 0 {
 		guess = fmt.Sprintf("nothing has every word of %q, so the closest was taken", strings.TrimSpace(d.of(within)))
-		if len(m.found) <= len(m.missed) {
+		if len(m.found) <= len(m.missed) || slices.ContainsFunc(m.missed, func(w word) bool { return w.capital() && d.before(w.span).lower == "with" }) {
 			m.rows = nil
 		}
 	}
@@ -72,14 +75,22 @@ func (d *drafter) idWithin(s *Slot, lister *Tool, within span) []Value {
 			if !folder && !wholly && guess == "" {
 				guess = fmt.Sprintf("%q was taken to mean %s", strings.TrimSpace(d.of(within)), r.label())
 			}
-			return folder || d.tool.act == Remove && len(m.found) > 0 && !atAll && d.names(d.tool) == 0
+			return folder || (d.tool.act == Remove || d.tool.act == Change && r.get("path") == "") && len(m.found) > 0 && !atAll && d.names(d.tool) == 0
 		})
 	}
-	all := d.tool.Writes() && (d.useWords(everyOne) || m.narrowed && d.plural(within))
+	all := d.tool.Writes() && (d.useWords(everyOne) || m.narrowed && (d.plural(within) || d.after(d.verb.span).lower == "them"))
+	if n := len(m.rows); all {
+		d.refuseLooseScope()
+		spares := d.spares(d.tool)
+		if m.rows = slices.DeleteFunc(m.rows, func(r row) bool { return spares(path.Base(r.title())) }); len(m.rows) < n {
+			guess = "what the task sets apart was left alone"
+		}
+	}
 	if len(m.rows) > 1 && !all && (within != d.object() || len(m.rows) > maxOptions) || len(m.rows) == 0 || d.tool.Writes() && d.takesFrom(within) {
 		s.lack = fmt.Sprintf("%s found no one thing that %q could mean; name it as it is listed", lister.Name, strings.TrimSpace(d.of(within)))
 		return nil
 	}
+	d.refuseOpenChoice(m.rows, all, within)
 	for _, w := range m.found {
 		if d.holds(w.span) {
 			d.useAfter("from about", w.span)
@@ -98,6 +109,38 @@ func (d *drafter) idWithin(s *Slot, lister *Tool, within span) []Value {
 	return options
 }
 
+// refuseLooseScope refuses a change to many things if a time ahead of the verb may limit them.
+func (d *drafter) refuseLooseScope() {
+	for _, w := range d.words {
+		timed := lexicon("morning afternoon evening").has(w.lower) ||
+			slices.ContainsFunc(d.marks, func(m mark) bool { return m.kind >= dateMark && m.holds(w.span) && !d.namedAgain(m) })
+		if w.start < d.verb.start && timed && !d.isUsed(w.span) {
+			d.refuse("code cannot tell whether %q limits what %q is for; put it after the verb", w.text, d.of(span{d.verb.start, d.end}))
+		}
+	}
+}
+
+func (c *Clause) namedAgain(m mark) bool {
+	return slices.ContainsFunc(c.marks, func(o mark) bool { return o.start > c.verb.start && o.value == m.value })
+}
+
+// refuseOpenChoice leaves it to the user which of several things is meant. Only an earlier message
+// could tell a model more than code knows.
+func (d *drafter) refuseOpenChoice(rows []row, all bool, within span) {
+	open := len(rows) > 1 && (!all && len(d.task.Earlier) == 0 || d.has("some several any")) || d.has("both") && len(rows) != 2 && within == d.object()
+	if !open || !d.tool.Writes() {
+		return
+	}
+	var labels []string
+	for _, r := range rows[:min(len(rows), maxOptions)] {
+		labels = append(labels, r.label())
+	}
+	if len(rows) > maxOptions {
+		labels = append(labels, "and more")
+	}
+	d.refuse("%q fits %s; say which you mean", strings.TrimSpace(d.of(within)), strings.Join(labels, "; "))
+}
+
 func (r row) keyJSON() []byte {
 	if id := r.cells.Get("id"); id != nil {
 		return id
@@ -114,7 +157,7 @@ func (d *drafter) searchEarlier(lister *Tool) match {
 	if n := len(d.task.Earlier); c == nil && n > 0 {
 		c = d.task.aside(d.task.Earlier[n-1])
 	}
-	if c != nil {
+	if c != nil && !c.namesOtherThan(lister) {
 		if m := d.search(lister, c, c.span); m.narrowed {
 			return m
 		}
@@ -122,10 +165,18 @@ func (d *drafter) searchEarlier(lister *Tool) match {
 	return match{}
 }
 
-// takesFrom reports whether a removal is of a part, as in "remove Ann from the review".
+// namesOtherThan reports whether the clause is about another sort of thing than the listing holds:
+// "the latest email" does not point to the latest event.
+func (c *Clause) namesOtherThan(lister *Tool) bool {
+	return c.names(lister) == 0 && slices.ContainsFunc(c.task.Tools, func(t *Tool) bool { return t.Local && t.lists() && c.names(t) > 0 })
+}
+
+// takesFrom reports whether a removal is of a part, as in "remove Ann from the review" and
+// "cancel the room for the review".
 func (d *drafter) takesFrom(within span) bool {
 	return d.tool.act == Remove && slices.ContainsFunc(d.topic(d.Clause, within, d.tool), func(w word) bool {
-		return lexicon("from of off").has(d.before(w.span).lower) && d.before(w.span).start > d.verb.end+1
+		lead := d.before(w.span)
+		return (lexicon("from of off").has(lead.lower) || lead.lower == "for" && !d.tool.nouns[d.before(lead.span).stem]) && lead.start > d.verb.end+1
 	})
 }
 

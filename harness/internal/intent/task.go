@@ -28,6 +28,8 @@ type Task struct {
 	Request
 	Tools   []*Tool
 	Clauses []*Clause
+
+	bare string // the text, with what it quotes blanked
 }
 
 // A Clause asks for one thing.
@@ -57,6 +59,7 @@ type Clause struct {
 func Read(r Request, tools []*Tool) *Task {
 	t := &Task{Request: r, Tools: tools}
 	s := splitter{task: t, words: wordsOf(r.Text), marks: findMarks(r.Text, t.context())}
+	t.bare = blanked(r.Text, s.marks)
 	s.split()
 	return t
 }

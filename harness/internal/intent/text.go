@@ -37,6 +37,9 @@ func (d *drafter) text(s *Slot) []Value {
 	if !s.Field.Required {
 		return nil
 	}
+	if len(d.free(quoteMark)) > 1 && d.each != nil {
+		d.refuse("%q holds several texts; give each in a sentence of its own", d.Text)
+	}
 	if d.tool.takes(File, NewFile) && (len(d.free(quoteMark)) > 1 || d.before(d.firstFile()).span == d.verb.span && d.verb.lower == "put") {
 		return d.lacks(s)
 	}
@@ -108,16 +111,16 @@ func (d *drafter) passOn(kept span, said []word) []Value {
 	}
 	d.use(d.said)
 	if d.saidBy == `"` {
-		return valueOf(text, "")
+		return valueOf(d.of(kept), "")
 	}
 	if d.saidBy != ":" || kept != d.said {
 		text = strings.TrimSuffix(text, ".")
 	}
 	sentence := len(said) > 2 && (said[0].capital() || lexicon("i i'm i'll i've we we're we'll my our").has(said[0].lower) ||
 		said[0].lower == "the" && slices.ContainsFunc(said, func(w word) bool { return finite.has(w.lower) }))
-	unsure := dangles || d.saidBy == "saying" && !sentence || d.saidBy == "to" && d.tool.act != Remind || d.tool.takes(File, NewFile) || strings.ContainsAny(strings.TrimSuffix(text, "."), `,;.("“`) ||
+	unsure := dangles || d.saidBy == "saying" && !sentence || d.saidBy == "to" && d.tool.act != Remind || d.tool.takes(File, NewFile) || strings.ContainsAny(strings.TrimSuffix(text, "."), `,;.("“–—`) || strings.Contains(text, " - ") || d.endsInAWish(said) ||
 		slices.ContainsFunc(said, func(w word) bool {
-			return (wondering + " " + conditions + " " + everyOne + " and then but as please not with by via before after daily weekly he she they him her them his it it's that this there").has(w.lower)
+			return (wondering + " " + conditions + " " + recurring + " all both and or then but as please not with by via before after until once only just mean time he she they him her them his it it's that this there").has(w.lower)
 		})
 	if d.verb.lower == "ask" && d.saidBy == "to" {
 		text = "Please " + text
@@ -126,6 +129,12 @@ func (d *drafter) passOn(kept span, said []word) []Value {
 		return valueOf(text, fmt.Sprintf("the words to pass on were taken to be %q", text))
 	}
 	return valueOf(text, "")
+}
+
+// endsInAWish reports whether the last words may say how to pass the rest on: "politely", "in German".
+func (d *drafter) endsInAWish(said []word) bool {
+	last := said[len(said)-1]
+	return !last.capital() && strings.HasSuffix(last.lower, "ly") || d.tool.act == Send && last.capital() && len(said) > 1 && lexicon("in on").has(said[len(said)-2].lower)
 }
 
 func (d *drafter) firstFile() span {

@@ -48,6 +48,7 @@ func (d *drafter) topic(c *Clause, within span, about ...*Tool) (words []word) {
 		known := slices.ContainsFunc(about, func(t *Tool) bool {
 			return t.nouns[w.stem] || t.Field(w.lower).Name != "" || t.takes(Place) && w.lower == "room"
 		})
+		known = known || d.tool.act == Change && lexicon("back forward earlier later").has(w.lower) && len(c.find(lengthMark)) > 0
 		if within.holds(w.span) && w.span != c.verb.span && !c.said.holds(w.span) && (c != d.Clause || !d.isUsed(w.span)) &&
 			!idle(w.lower) && !searchWords.has(w.lower) && (quoted || !marked(c.marks, w) && !known) {
 			words = append(words, w)
@@ -103,6 +104,9 @@ func (d *drafter) keepDated(m *match, marks []mark) {
 			clockMark:  func(r row) bool { return r.get("start_time", "time") == k.value },
 			fileMark: func(r row) bool {
 				fits, _ := path.Match("*"+strings.TrimPrefix(path.Base(k.value), "*"), path.Base(r.key()))
+				if alike, _ := path.Match("*"+strings.ToLower(path.Ext(k.value)), strings.ToLower(path.Ext(r.key()))); alike && path.Ext(k.value) != path.Ext(r.key()) && !fits {
+					d.assume("%s was left out, since its letter case differs from %s", r.key(), k.value)
+				}
 				return fits
 			},
 		}[k.kind]

@@ -1,0 +1,95 @@
+package loop_test
+
+import (
+	"strings"
+	"testing"
+
+	"tandem/harness"
+	"tandem/internal/skilltest"
+)
+
+// clutter has names that a part of another name would also find.
+var clutter = []string{
+	"a.log", "a", "b.log", "b", "memo.txt", "m", "old memo.txt", "o", "bills/memo.txt", "n", "bills/gas.txt", "g", "tax 2024/t.txt", "t",
+}
+
+func TestAnOrderThatDoesNotStandChangesNothing(t *testing.T) {
+	const yoga = `Book "Yoga" on Friday at 5pm for an hour`
+	d := newDesk(t, harness.Config{Agent: small}, skilltest.Says(`{"id":"e4","text":"x","date":"2026-03-10","skill":"add_event"}`))
+	d.put(clutter...)
+	d.decision = harness.Approved
+	for kind, tasks := range map[string][]harness.Task{
+		"taken back": {inOffice("Cancel the dentist. Scratch that."), inOffice(yoga + ". Make it 6pm."), inOffice(`Tell Bo "yes". Don't send it until Friday.`)},
+		"waiting":    {inOffice("Once Bo agrees, cancel the dentist"), inOffice("Cancel the dentist when I say so"), inOffice(`Tomorrow message Bo "hi"`)},
+		"not the user's": {
+			inOffice("Bo said, cancel the dentist"), inOffice("Here is a text I got. Cancel the dentist."), inOffice("Bo will ring and cancel the dentist"),
+			inOffice("Did Bo move the review and cancel the dentist?"),
+		},
+		"negated":   {inOffice("Do not move the review and cancel the dentist")},
+		"a remark":  {inOffice("Book group on Friday at 5pm was fun"), inOffice("Behold the lunch on Friday at 2pm"), inOffice("Drop by the dentist")},
+		"recurring": {inOffice(yoga + " each week"), inOffice("Remind me on Friday at 9am to pay annually"), inOffice(`Book "Yoga" from Tuesday to Friday at 5pm`)},
+		"ill timed": {inOffice(`Book "Call" on Friday at 3pm Lima time`), inOffice("Move the dentist to 3pm EST"), inOffice(`Book "Yoga" on Friday 12 March at 5pm`)},
+		"which": {
+			inOffice("Cancel my meeting with Ines"), inOffice("Cancel both meetings on Thursday"), inOffice("Cancel some meetings on Thursday"),
+			inOffice("In the afternoon, cancel my meetings on Thursday"), inOffice("Read the latest email and cancel the event it mentions"),
+			inOffice("Cancel the room for the design review"), inOffice("Move the design review with Tomas to Friday"),
+		},
+		"to whom": {
+			inOffice(`Email a@b.co as c@d.co with subject "A" saying "B"`), inOffice(`Tell Marta's deputy "hi"`), inOffice(`Email Toma with subject "A" saying "B"`),
+			inOffice(`Write a draft message to Bo saying "hi"`), inOffice("Remind Bo on Friday at 9am to pay"),
+		},
+		"which file": {
+			d.inFolder("Delete a.log to b.log"), d.inFolder("Delete memo.txt with the bills folder"), d.inFolder("Move a.log to the parent folder"),
+			d.inFolder("Move memo.txt from bills to done/"), d.inFolder("Move a.log.1 to done/"), d.inFolder(`Create it's.txt saying "a"`),
+			d.inFolder("Copy a.log into the bills folder"), d.inFolder(`Rename "tax 2024" to bills/`), d.inFolder(`Add "x" to the top of memo.txt`),
+		},
+	} {
+		for _, task := range tasks {
+			if got := d.run(task); changes(got) != "" || got.Verdict == harness.Verified {
+				t.Errorf("%s: %s: %s after %s", kind, task.Input, got.Verdict, changes(got))
+			}
+		}
+	}
+}
+
+func TestAChangeReachesNoFurtherThanItsSetting(t *testing.T) {
+	const supplier, dentist = "cancel_event{'id':'e3'}", "cancel_event{'id':'e4'}"
+	d := newDesk(t, harness.Config{Agent: small}, skilltest.Says("?"))
+	for task, changed := range map[string]string{
+		"List my meetings on Wednesday and cancel them all":             supplier + " " + dentist,
+		"I am away on Wednesday. Cancel all my meetings.":               supplier + " " + dentist,
+		"Don't touch the dentist. Cancel all my meetings on Wednesday.": supplier,
+		"Apart from the dentist, cancel my meetings on Wednesday":       supplier,
+		"As Bo asked, cancel the dentist":                               dentist,
+		"When you get a chance, cancel the dentist":                     dentist,
+		"My tooth is fine, so cancel the dentist":                       dentist,
+		"Push the dentist back by 30 minutes":                           "update_event{'id':'e4','start_time':'15:30'}",
+		"Find 30 minutes on Wednesday afternoon and book it as Post":    "add_event{'title':'Post','date':'2026-03-11','start_time':'12:00','end_time':'12:30'}",
+		`Book "Supper" on Friday at 9:30 for an hour`:                   "add_event{'title':'Supper','date':'2026-03-13','start_time':'09:30','end_time':'10:30'}",
+		"Tell Bo that I am late in Dutch":                               "send_message{'to':'Bo','text':'I am late in Dutch'}",
+		`Message Bo ASAP "Dear Bo,"`:                                    "send_message{'to':'Bo','text':'Dear Bo,'}",
+	} {
+		d.office = t.TempDir()
+		want(t, d.run(inOffice(task)), harness.Unverified, changed)
+	}
+	d.decision = harness.Approved
+	for task, changed := range map[string]string{
+		"List the bills folder and delete all files": "delete_file{'path':'bills/gas.txt'} delete_file{'path':'bills/memo.txt'}",
+		"In the bills folder, delete memo.txt":       "delete_file{'path':'bills/memo.txt'}",
+		"Move old memo.txt into the Bills folder":    "move_file{'path':'old memo.txt','to':'bills/'}",
+		"Move a.log into the tax 2024 folder":        "move_file{'path':'a.log','to':'tax 2024/'}",
+		"Move a.log into the usual folder":           "move_file{'path':'a.log','to':'usual/'}",
+	} {
+		d.root = t.TempDir()
+		d.put(clutter...)
+		want(t, d.run(d.inFolder(task)), harness.Unverified, changed)
+	}
+	want(t, d.run(d.inFolder("Rename bills/ to paid/")), harness.Verified, "move_file{'path':'bills','to':'paid'}")
+}
+
+func TestAnAmbiguousOrderIsAnsweredWithTheChoices(t *testing.T) {
+	got := newDesk(t, harness.Config{Agent: large}, scripted(`"cancel_event"`, `{"id":"e4"}`)).run(inOffice("Cancel the meeting on Wednesday"))
+	if got.Error == nil || !strings.Contains(got.Error.Message, "Supplier call") || !strings.Contains(got.Error.Message, "Dentist") || changes(got) != "" {
+		t.Errorf("got %v after %s", got.Error, changes(got))
+	}
+}
