@@ -20,7 +20,7 @@ func (r *run) propose(ctx context.Context, skill skills.Skill, p proposal) error
 	if r.tape != nil {
 		done, err := r.tape.execution(skill.Name, p.Args)
 		if err != nil && r.tape.proposed[skill.Name+canonical(p.Args)] {
-			return declined(p) // nobody approves in a replay
+			return r.declined(p) // nobody approves in a replay
 		}
 		if err != nil {
 			return err
@@ -149,18 +149,22 @@ func (r *run) obtainApproval(ctx context.Context, proposed entry) error {
 		return errWaiting
 	case decision != Approved:
 		say(" was declined")
-		return declined(p)
+		return r.declined(p)
 	}
 	say(" was approved")
 	return nil
 }
 
-func declined(p proposal) error {
+func (r *run) declined(p proposal) error {
+	result := "nothing was done"
+	if slices.ContainsFunc(r.result.Steps, func(s Step) bool { return s.Changed }) {
+		result = "it was not run"
+	}
 	remedy := "submit the task where a person can approve it"
 	if p.Misread {
 		remedy = "reword the task (" + strings.Join(p.Gaps, "; ") + ")"
 	}
-	return skills.Errorf(CodeDeclined, "%s %s needs approval and did not get it, so it was not run; approve it when asked, or %s", p.Skill, p.Args, remedy)
+	return skills.Errorf(CodeDeclined, "%s %s needs approval and did not get it, so %s; approve it when asked, or %s", p.Skill, p.Args, result, remedy)
 }
 
 // decide lets approval in advance stand only if it held from the proposal on, so that a change

@@ -51,6 +51,9 @@ func (r *run) perform(ctx context.Context, call loop.Call) (loop.Step, error) {
 	case skill.Effect == skills.Read:
 		return r.addStep(call, r.execute(ctx, skill, call.Args), nil), nil
 	}
+	if why := r.leak(skill, call.Args); why != "" {
+		call.Doubts = append(call.Doubts, why)
+	}
 	p := proposal{Step: stepOf(call), Evidence: skills.Evidence{Gaps: call.Doubts}, Misread: len(call.Doubts) > 0}
 	destroys, err := destroyedBy(ctx, skill, p)
 	if err != nil {
@@ -131,7 +134,7 @@ func (r *run) replayStep(call loop.Call) (loop.Step, error) {
 		r.keepStep(step)
 		return step, nil
 	case r.tape.proposed[call.Skill+canonical(call.Args)]:
-		return loop.Step{}, declined(proposal{Step: stepOf(call)})
+		return loop.Step{}, r.declined(proposal{Step: stepOf(call)})
 	}
 	return loop.Step{}, notOnTape("a run of " + call.Skill + " " + string(call.Args))
 }

@@ -148,6 +148,7 @@ func (c *client) skillOf(t tool) skills.Skill {
 		Effect:      c.effectOf(t),
 		Schema:      t.InputSchema,
 		Replaceable: true,
+		Sends:       true,
 	}
 	if len(skill.Schema) == 0 {
 		skill.Schema = json.RawMessage(`{"type":"object"}`)
