@@ -63,6 +63,7 @@ type service struct {
 	mux     *http.ServeMux
 	queue   *queue.Queue
 	schemas *jsonschema.Compiler
+	closed  bool // no root is admitted
 }
 
 func must[T any](v T, err error) T {
@@ -83,6 +84,13 @@ func start(t *testing.T) *service {
 	})
 	api.Register(s.mux, api.Config{
 		Queue: s.queue, Office: t.TempDir(), Activity: new(activity.Log),
+		Diff: func(_ context.Context, t harness.Task, _ harness.Approval) (string, error) { return "-" + t.Root, nil },
+		Admit: func(_ context.Context, t *harness.Task) error {
+			if t.Root != "" && s.closed {
+				return &queue.InvalidError{Field: "root", Message: "root: it is no longer open"}
+			}
+			return nil
+		},
 		Replay: func(_ context.Context, r queue.Record) harness.Result {
 			r.Result.Verdict = harness.Rejected
 			return r.Result.Result

@@ -24,9 +24,14 @@ func TestLookingIntoATask(t *testing.T) {
 	s.call("POST "+task+"/replay", "", 200, `"same":false`, `{"field":"verdict","stored":"verified","replayed":"rejected"}`)
 	s.call("GET "+task+"/approval", "", 409, "no approval")
 
-	waiting := s.submit("?wait=1m", `{"input":"effect"}`, 202)
-	s.call("GET "+waiting+"/approval", "", 200, `"id":"a1"`)
+	waiting := s.submit("?wait=1m", `{"input":"effect","root":"/a"}`, 202)
+	s.call("GET "+waiting+"/approval", "", 200, `"id":"a1"`, `"diff":"-/a"`)
 	s.call("POST "+waiting+"/replay", "", 409, "ran to its end")
+
+	s.closed = true
+	s.call("GET "+waiting+"/approval", "", 200, `"args":{},"no_diff":"root: it is no longer open"}`)
+	s.call("POST "+waiting+"/deny", `{"id":"a1"}`, 200)
+	s.call("POST "+waiting+"/replay", "", 422, "no longer open")
 }
 
 func TestOffice(t *testing.T) {

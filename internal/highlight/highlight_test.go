@@ -14,6 +14,7 @@ import (
 	"tandem/harness"
 	"tandem/internal/highlight"
 	"tandem/skills"
+	"tandem/skills/table"
 )
 
 // last returns the last of a task's texts.
@@ -78,8 +79,12 @@ func TestPackedDocumentIsShownAsRead(t *testing.T) {
 
 func TestRowsOfATable(t *testing.T) {
 	task := harness.Task{Documents: []harness.Document{{Name: "a.csv", Text: "Stock\n\nitem;count\nnails;4\n\"nuts | bolts\";7\n"}}}
-	got := last(t, task, harness.Result{Sources: []skills.Source{{Name: "a.csv", Quote: "nuts | bolts | 7", Place: "row 5"}}})
-	if rows := fmt.Sprintf("%q", fmt.Sprint(got.Tables)); rows != `"[{ [item count] [{5 [nuts | bolts 7]}]}]"` {
+	skill, _ := table.Skill().For(skills.Task{Documents: []skills.Document{{Name: "a.csv", Data: []byte(task.Documents[0].Text)}}})
+	outcome, err := skill.Execute(t.Context(), json.RawMessage(`{"op":"sum","column":"count","where":[{"column":"count","is":">","values":["5"]}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if rows := fmt.Sprint(last(t, task, harness.Result{Sources: outcome.Sources}).Tables); rows != `[{ [item count] [{5 [nuts | bolts 7]}]}]` {
 		t.Errorf("got %s", rows)
 	}
 }

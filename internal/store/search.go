@@ -105,12 +105,12 @@ func (q *queries) addToSearch(t *Task, input string) {
 
 // updateSearch takes in the result with which a task has ended, or begun to wait.
 func (q *queries) updateSearch(t *Task, answer string) {
-	status, took, words := "", int64(0), ""
+	status, words := "", ""
 	if t.Status.Ended() {
-		status, took, words = string(t.Status), max(t.Ended-t.since, 0), " "+searchable(answer, searchedAnswer)
+		status, words = string(t.Status), " "+searchable(answer, searchedAnswer)
 	}
 	q.exec(`UPDATE tandem_search SET status = $1, verdict = $2, skill = $3, took = $4, words = words || $5 WHERE task = $6`,
-		status, t.verdict, t.skill, took, words, t.Seq)
+		status, t.verdict, t.skill, max(t.Ended-t.Started, 0), words, t.Seq)
 }
 
 // searchFormat is the format that brought tandem_search.
@@ -124,10 +124,10 @@ func (q *queries) fillSearch() {
 	}
 	var t Task
 	var body []byte
-	into := []any{&t.Seq, &t.Label, &t.Job, &t.Status, &t.skill, &t.verdict, &t.since, &t.Ended, &t.result, &body}
+	into := []any{&t.Seq, &t.Label, &t.Job, &t.Status, &t.skill, &t.verdict, &t.Started, &t.Ended, &t.result, &body}
 	for more := true; more && q.err == nil; {
 		var page []old
-		q.each(`SELECT seq, label, job, status, skill, verdict, since, ended, result, body FROM tandem_tasks JOIN tandem_inputs ON task = seq
+		q.each(`SELECT seq, label, job, status, skill, verdict, started, ended, result, body FROM tandem_tasks JOIN tandem_inputs ON task = seq
 			WHERE seq > $1 ORDER BY seq LIMIT $2`, args{t.Seq, sweepSize}, into, func() {
 			var texts struct{ Input, Answer string }
 			_, _ = json.Unmarshal(body, &texts), json.Unmarshal(t.result, &texts) // a damaged task is still listed
@@ -149,7 +149,7 @@ type SkillRecord struct {
 	Rejected    int     `json:"rejected"`
 	Failed      int     `json:"failed"`
 	Cancelled   int     `json:"cancelled"`
-	MeanSeconds float64 `json:"mean_seconds" doc:"From acceptance to the end, approval waits aside."`
+	MeanSeconds float64 `json:"mean_seconds" doc:"Of the tasks that are done, without their time in the queue."`
 }
 
 // SkillRecords returns the record of each skill that has one.
@@ -160,7 +160,7 @@ func (s *Store) SkillRecords(ctx context.Context) (records map[string]SkillRecor
 		var r SkillRecord
 		q.each(`SELECT skill, count(*), count(*) FILTER (WHERE verdict = 'verified'), count(*) FILTER (WHERE verdict = 'unverified'),
 			count(*) FILTER (WHERE verdict = 'rejected'), count(*) FILTER (WHERE status = 'failed'), count(*) FILTER (WHERE status = 'cancelled'),
-			avg(took) / 1000 FROM tandem_search WHERE status <> '' AND skill <> '' GROUP BY skill`,
+			coalesce(avg(took) FILTER (WHERE status = 'done'), 0) / 1000 FROM tandem_search WHERE status <> '' AND skill <> '' GROUP BY skill`,
 			nil, []any{&skill, &r.Tasks, &r.Verified, &r.Unverified, &r.Rejected, &r.Failed, &r.Cancelled, &r.MeanSeconds}, func() { records[skill] = r })
 		return nil
 	})

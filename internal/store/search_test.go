@@ -14,6 +14,7 @@ import (
 func (tx *tx) add(id, job, input string, r harness.Result) {
 	t := tx.insert(Submission{ID: id, Label: "label-" + id, Job: job, Said: input, Body: must(Encode(harness.Task{Input: input}))})
 	if r.Status != "" {
+		t.Started = tx.now - 1500
 		tx.stop(&t, r)
 	}
 }
@@ -68,7 +69,7 @@ func verifySearch(t *testing.T, s *Store) {
 		}
 	}
 	records := must(s.SkillRecords(t.Context()))
-	if len(records) != 2 || records["units"] != (SkillRecord{Tasks: 2, Verified: 1, Unverified: 1}) || records["dates"].Failed != 1 {
+	if len(records) != 2 || records["units"] != (SkillRecord{Tasks: 2, Verified: 1, Unverified: 1, MeanSeconds: 1.5}) || records["dates"].Failed != 1 {
 		t.Errorf("the records are %+v", records)
 	}
 }
