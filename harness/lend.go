@@ -58,15 +58,24 @@ func (l *lent) Fill(ctx context.Context, role skills.Role, q skills.Question) (s
 	if l.fatal != nil {
 		return skills.Answer{}, l.fatal
 	}
+	tier := l.tier(role)
+	l.run.progress("the %s is reading for %s", tier, l.skill)
+	filled, err := workers.Fill(ctx, l.run.model(tier, freshness(q.Second)), formOf(q))
+	return l.answer(ctx, tier, q, filled, err)
+}
+
+func formOf(q skills.Question) workers.Form {
 	form := workers.Form{
 		Instructions: q.Instructions, Task: q.Text, Schema: q.Schema, MaxTokens: q.MaxTokens, Odds: q.Odds, Refuted: q.Refuted, Why: q.Why,
 	}
 	for _, example := range q.Examples {
 		form.Shots = append(form.Shots, workers.Shot{Task: example.Task, Value: example.Args})
 	}
-	tier := l.tier(role)
-	l.run.progress("the %s is reading for %s", tier, l.skill)
-	filled, err := workers.Fill(ctx, l.run.model(tier, freshness(q.Second)), form)
+	return form
+}
+
+// answer traces a filled form, and names its reader.
+func (l *lent) answer(ctx context.Context, tier pool.Tier, q skills.Question, filled workers.Filled, err error) (skills.Answer, error) {
 	if err != nil {
 		return skills.Answer{}, l.note(ctx, err)
 	}

@@ -161,6 +161,13 @@ func (r *run) announceLoad(tier pool.Tier) {
 }
 
 func (r *run) chat(ctx context.Context, req pool.Request, need freshness) (reply pool.Reply, cached bool, err error) {
+	reply, cached, err = r.send(ctx, req, need)
+	r.traceCall(req, reply, cached, err)
+	return reply, cached, err
+}
+
+// send changes nothing of the run, so several may be in flight.
+func (r *run) send(ctx context.Context, req pool.Request, need freshness) (reply pool.Reply, cached bool, err error) {
 	switch {
 	case r.tape != nil:
 		reply, cached, err = r.tape.reply(req)
@@ -172,6 +179,10 @@ func (r *run) chat(ctx context.Context, req pool.Request, need freshness) (reply
 	if errors.Is(err, pool.ErrFailed) && r.tape == nil && !anyReader(r.config.Pool.Models(ctx)) {
 		err = fmt.Errorf("%w: %w", pool.ErrUnavailable, err)
 	}
+	return reply, cached, err
+}
+
+func (r *run) traceCall(req pool.Request, reply pool.Reply, cached bool, err error) {
 	made := call{Request: req, Reply: reply, Cached: cached}
 	text := fmt.Sprintf("%s replied in %.1f s", reply.Model, reply.Took.Seconds())
 	if cached {
@@ -181,7 +192,6 @@ func (r *run) chat(ctx context.Context, req pool.Request, need freshness) (reply
 		made.Error, text = failure(err), "the call failed: "+err.Error()
 	}
 	r.trace(Event{Kind: EventCall, Text: text}, made)
-	return reply, cached, err
 }
 
 func (r *run) embed(ctx context.Context, req pool.EmbedRequest) (pool.Embeddings, error) {

@@ -39,6 +39,13 @@ type Models interface {
 	HasVote(ctx context.Context, role Role, kind ReadingKind) bool
 }
 
+// SideBySide is Models that can put several questions at once, as the harness's can.
+type SideBySide interface {
+	// FillAll is Fill for each question, with the calls in flight together. Answers and errors are
+	// in the questions' order, and if the budget runs out it is the last questions that fail.
+	FillAll(ctx context.Context, role Role, questions []Question) ([]Answer, []error)
+}
+
 // A Question asks for a form. All but Text is the prompt's fixed prefix, which a server reads once.
 type Question struct {
 	Instructions string

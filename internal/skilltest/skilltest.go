@@ -28,6 +28,7 @@ type Setup struct {
 	Embed                  func(text string) []float32
 	Dunces                 bool           // the scripts sit the exams too
 	Logprob                float64        // of every token
+	Slots                  int            // calls that the endpoint takes at once; default 1
 	Config                 harness.Config // Pool and Skills are filled in
 }
 
@@ -84,7 +85,7 @@ func (s Setup) endpoint() pool.Endpoint {
 		return ""
 	}
 	return pool.Endpoint{
-		URL: "http://models", Kind: pool.Ollama,
+		URL: "http://models", Kind: pool.Ollama, Slots: s.Slots,
 		Worker: name(pool.Worker, s.Worker != nil), Planner: name(pool.Planner, s.Planner != nil),
 		Coder: name(pool.Coder, s.Coder != nil), Embedder: name(pool.Embedder, s.Embed != nil),
 	}
