@@ -22,6 +22,10 @@ type Question struct {
 	Text string
 	Fast bool // take no second readings
 
+	// Thorough has a short text read even if none of it looks like the question, as befits one
+	// that the user chose.
+	Thorough bool
+
 	// Sources is how many differently named passages should answer, if that many can. Default: 1.
 	Sources int
 

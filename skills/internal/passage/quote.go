@@ -20,16 +20,22 @@ func Outcome(answer string, source skills.Source, text string) skills.Outcome {
 
 // Check passes if the quote stands in text and holds the answer. White space may differ.
 func Check(answer string, source skills.Source, text string) skills.Check {
-	check := skills.Check{Name: "quote"}
-	switch answer, quote := oneLine(answer), oneLine(source.Quote); {
-	case answer == "" || !strings.Contains(quote, answer):
-		check.Detail = fmt.Sprintf("the quote does not hold the answer %q", answer)
-	case !strings.Contains(text, source.Quote) && !strings.Contains(oneLine(text), quote):
-		check.Detail = "the quote does not stand in " + source.Name
-	default:
-		check.Passed, check.Detail = true, "the quote stands in "+source.Name+" and holds the answer"
+	check := Quoted(source, text)
+	if answer = oneLine(answer); answer == "" || !strings.Contains(oneLine(source.Quote), answer) {
+		check.Passed, check.Detail = false, fmt.Sprintf("the quote does not hold the answer %q", answer)
+	} else if check.Passed {
+		check.Detail += " and holds the answer"
 	}
 	return check
+}
+
+// Quoted passes if the quote stands in text.
+func Quoted(source skills.Source, text string) skills.Check {
+	quote := oneLine(source.Quote)
+	if quote == "" || !strings.Contains(text, source.Quote) && !strings.Contains(oneLine(text), quote) {
+		return skills.Check{Name: "quote", Detail: "the quote does not stand in " + source.Name}
+	}
+	return skills.Check{Name: "quote", Passed: true, Detail: "the quote stands in " + source.Name}
 }
 
 // Same reports whether two answers differ only in case and punctuation.
