@@ -37,10 +37,20 @@ type source struct {
 type job struct {
 	task    skills.Task
 	sources func() ([]source, error)
+	prose   []string // the documents with text besides tables, known once sources has run
 }
 
 func newJob(task skills.Task) *job {
-	return &job{task, sync.OnceValues(func() ([]source, error) { return readAll(task.Documents, task.Locale) })}
+	j := &job{task: task}
+	j.sources = sync.OnceValues(func() ([]source, error) {
+		tables, prose := tablesAmong(task.Documents)
+		if task.Chosen && !slices.ContainsFunc(task.Documents, isMarkdown) {
+			return readAll(task.Documents, task.Locale) // the caller says that they are tables
+		}
+		j.prose = prose
+		return readAll(tables, task.Locale)
+	})
+	return j
 }
 
 func readAll(documents []skills.Document, locale string) (sources []source, err error) {
@@ -72,7 +82,7 @@ func readAll(documents []skills.Document, locale string) (sources []source, err 
 func (j *job) sourceOf(f form) (source, error) {
 	load := j.sources
 	if f.CSV != "" {
-		load = newJob(skills.Task{Documents: []skills.Document{{Name: "csv", Data: []byte(f.CSV)}}, Locale: j.task.Locale}).sources
+		load = newJob(skills.Task{Documents: []skills.Document{{Name: "csv", Data: []byte(f.CSV)}}, Locale: j.task.Locale, Chosen: true}).sources
 	}
 	sources, err := load()
 	if err != nil {

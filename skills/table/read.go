@@ -49,6 +49,9 @@ func (j *job) read(ctx context.Context, models skills.Models) (skills.Proposal, 
 	if len(sources) > 1 {
 		reading.Notices = append(reading.Notices, fmt.Sprintf("the answer is from %q, one of %d tables", s.name, len(sources)))
 	}
+	for _, name := range j.prose {
+		reading.Doubts = append(reading.Doubts, name+" has text outside any table, which was not read")
+	}
 	if rival != "" {
 		reading.Doubts = append(reading.Doubts, fmt.Sprintf("only %q was read, though %q fits the question too; name the one you mean", s.name, rival))
 	}

@@ -79,7 +79,8 @@ func example(task, query string, value any) skills.Example {
 }
 
 func suits(task skills.Task) bool {
-	if len(task.Documents) == 0 || slices.ContainsFunc(task.Documents, func(d skills.Document) bool { return !grid.Is(d.Name, d.Data) }) {
+	isOther := func(d skills.Document) bool { return !grid.Is(d.Name, d.Data) }
+	if len(task.Documents) == 0 || slices.ContainsFunc(task.Documents, isOther) && !isForTables(task) {
 		return false
 	}
 	return len(task.Schema) == 0 || wording.CouldBeQuery(task.Input) && asksOneAnswer(task.Schema)

@@ -116,7 +116,8 @@ func TestWhichTasksItIsFor(t *testing.T) {
 		{`{"properties":{"answer":{"type":"number"}}}`, []skills.Document{csv}, skills.Intended},
 		{`{"properties":{"a":{"type":"number"},"b":{"type":"string"}}}`, []skills.Document{csv}, skills.Unsuited},
 		{`{"properties":{"kind":{"enum":["sales","staff"]}}}`, []skills.Document{csv}, skills.Unsuited},
-		{"", []skills.Document{csv, letter}, skills.Unsuited},
+		{"", []skills.Document{csv, letter}, skills.Intended},
+		{"", []skills.Document{letter}, skills.Unsuited},
 		{"", nil, skills.Unsuited},
 	} {
 		if _, got := table.Skill().For(skills.Task{Input: northTotal, Schema: json.RawMessage(c.schema), Documents: c.documents}); got != c.want {
