@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha1"
 	"crypto/sha256"
+	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -26,9 +27,13 @@ const (
 	// importRoom is the peak use of Ollama's store, in times the weights' size: the weights, their
 	// conversion in a temporary file and as a layer, and the same again at half size when quantised.
 	importRoom = 4
-
-	chatML = "{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}<|im_start|>assistant\n"
 )
+
+// chatML is SmolLM2's chat format with its form of tool calls. The model was not trained on tool
+// results, so each comes as a user's turn that says what to do next.
+//
+//go:embed chatml.tmpl
+var chatML string
 
 // A recipe says how to make an Ollama model from a repository on Hugging Face.
 type recipe struct {
