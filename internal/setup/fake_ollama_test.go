@@ -49,6 +49,9 @@ func (f fakeOllama) routes() http.Handler {
 		}
 	})
 	mux.HandleFunc("POST /api/blobs/{digest}", func(w http.ResponseWriter, r *http.Request) {
+		if _, err := os.Stat(f.blob(r.PathValue("digest"))); err == nil {
+			panic(http.ErrAbortHandler) // Ollama answers without reading, which cuts a long upload
+		}
 		if data, _ := io.ReadAll(r.Body); f.addBlob(data) != r.PathValue("digest") {
 			http.Error(w, `{"error":"digest mismatch"}`, http.StatusBadRequest)
 			return

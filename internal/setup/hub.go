@@ -176,6 +176,10 @@ func (j *job) transfer(ctx context.Context, o ollama, f remoteFile) (digest stri
 		if digest, err = hashFile(path, sha256.New()); err != nil {
 			return "", err
 		}
+		// Ollama hangs up on the upload of a file that it has, such as a tokenizer that two models share.
+		if o.hasBlob(ctx, digest) {
+			return digest, os.Remove(path)
+		}
 	}
 	in, err := os.Open(path)
 	if err != nil {
