@@ -26,7 +26,7 @@ export interface TaskState {
   approval?: Approval; error?: { code: string; message: string }; usage: Record<string, Cost>;
 }
 
-export interface TraceEvent { at: string; kind: string; text: string; skill?: string; data?: any }
+export interface TraceEvent { at: string; kind: string; text: string; skill?: string; reason?: string; data?: any }
 export interface TaskRecord { task: Task; result: TaskState; trace: TraceEvent[] }
 export interface TaskList { tasks: TaskState[]; next?: string }
 

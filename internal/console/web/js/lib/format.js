@@ -42,8 +42,8 @@ export const percent = (part, total) => `${total > 0 ? (100 * part) / total : 0}
 /** A name such as `read_back`, in words. @param {string} name */
 export const words = (name) => name.replaceAll('_', ' ');
 
-/** @param {string} text */
-export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** With a capital, unless it starts with a name such as `notes.txt` or `qwen3:8b`. @param {string} text */
+export const capital = (text) => text.replace(/^[a-z](?=[a-z']*(?:[,:]?\s|$))/, (first) => first.toUpperCase());
 
 /** A name that nobody else has. `crypto.randomUUID` would need HTTPS. */
 export const randomName = () =>

@@ -15,13 +15,16 @@ const LEADS_UP = {
   likeness: ['model', () => 'Embedder: comparing'],
   exam: ['model', () => 'Entrance exam'],
   execute: ['code', ({ skill }) => `Running ${skill}`],
-  step: ['code', ({ skill }) => `Running ${skill}`],
 };
+
+// These usually take no time, and get a row only when they did.
+const ROUTINE = new Set(['models', 'exam']);
+const NOTICEABLE_MS = 50;
 
 /** @param {TraceEvent} event @param {number} previous @param {number} end @returns {Row} */
 function callRow(event, previous, end) {
-  const { request, reply, cached } = event.data;
-  const label = `${request.tier ?? 'model'}: ${reply?.model ?? 'failed'}${cached ? ' (cached)' : ''}`;
+  const { request, reply, cached } = event.data; // only an exam asks for a model by name, with no tier
+  const label = `${request.tier ?? 'exam'}: ${reply?.model ?? 'failed'}${cached ? ' (cached)' : ''}`;
   // A cached reply carries the times of the call that made it, and a failed call has none.
   if (cached || !reply) return { label, event, stretches: [{ use: 'model', from: previous, to: end }] };
   const began = Math.max(0, end - reply.took_ns / 1e6);
@@ -45,7 +48,7 @@ export function timeline({ result, trace }, now) {
     const end = since(event.at);
     const leadsUp = LEADS_UP[event.kind];
     if (event.kind === 'call') rows.push(callRow(event, previous, end));
-    else if (leadsUp && (event.kind !== 'models' || end - previous > 50)) add(leadsUp[1](event), leadsUp[0], end, event);
+    else if (leadsUp && (!ROUTINE.has(event.kind) || end - previous > NOTICEABLE_MS)) add(leadsUp[1](event), leadsUp[0], end, event);
     previous = end;
     if (event.kind === 'approval' && event.text.endsWith(' waits for approval')) {
       const until = i + 1 < trace.length ? since(trace[i + 1].at) : total;

@@ -14,6 +14,7 @@ import { EXAMPLES } from './examples.js';
 
 /** @import { Page, Task } from '../types.js' */
 
+const LATEST = '.run:last-of-type';
 const MOST_TURNS = 20; // shown of a stored conversation
 
 /** @type {[import('../parts/icons.js').IconName, string, string, string][]} */
@@ -23,10 +24,11 @@ const PRINCIPLES = [
   ['approvals', 'check', 'Checks decide', 'The form is held against your words, and the work against a second method.'],
 ];
 
-const explainer = () => h('section.explainer', { 'aria-label': 'How tandem works' },
-  h('ol.principles', PRINCIPLES.map(([name, role, title, text]) =>
-    h('li', { class: role }, h('span.dot', icon(name)), h('div', h('h2', title), h('p', text))))),
-  h('dl.promises', Object.entries(PROMISES).map(([verdict, promise]) => h('div', h('dt', badge({ verdict })), h('dd', promise)))));
+const explainer = () => h('div.explainer',
+  h('section', h('h2', 'How it works'), h('ol.story.principles', PRINCIPLES.map(([name, role, title, text]) =>
+    h('li', { class: role }, h('span.dot', icon(name)), h('div', h('h3', title), h('p', text)))))),
+  h('section', h('h2', 'What a verdict promises'),
+    h('dl.promises', Object.entries(PROMISES).map(([verdict, promise]) => h('div', h('dt', badge({ verdict })), h('dd', promise))))));
 
 const newSession = () => `console-${randomName()}`;
 
@@ -56,7 +58,8 @@ export function askPage({ item, query, signal }) {
     if (!followsUp) [session, spare, runs, unshown] = [spare, newSession(), [], 0];
     runs.push(new Run(signal, id));
     remember(href('ask', session));
-    focusOn('.task-input', () => document.querySelector('.run:last-of-type')?.scrollIntoView({ block: 'start' }));
+    const wasTyping = document.activeElement?.matches('.task-input') && matchMedia('(pointer: fine)').matches; // a phone's keys would hide the answer
+    focusOn(wasTyping ? '.task-input' : LATEST, () => (followsUp ? document.querySelector(LATEST)?.scrollIntoView() : scrollTo(0, 0)));
   }
 
   const askAnew = () => composer.send((task) => submit(task, false));

@@ -26,11 +26,11 @@ function calendar({ now, events }, flag) {
   const week = Array.from({ length: 5 }, (_, i) => new Date(Date.parse(now) + i * DAY_MS).toISOString().slice(0, 10));
   const days = [...new Set([...week, ...events.map(({ date }) => date)])].sort();
   return card('Calendar', h('div.week', days.map((date) => h('div', { key: date },
-    h('h3', day(date), date === week[0] && h('span.muted', ' · today')),
+    h('h3', { class: date === week[0] && 'today' }, day(date), date === week[0] && h('span.unseen', ', today')),
     h('ul', events.filter((event) => event.date === date).sort((a, b) => a.start_time.localeCompare(b.start_time)).map((event) =>
       h('li.meeting', { key: event.id },
-        h('p.hint', `${event.start_time}–${event.end_time} `, flag(event)),
-        h('strong', event.title),
+        h('p.hint', `${event.start_time}–${event.end_time}`),
+        h('strong', event.title), ' ', flag(event),
         h('p.hint', [event.location, event.attendees?.join(', ')].filter(Boolean).join(' · ')))))))));
 }
 
@@ -92,20 +92,25 @@ export function officePage({ signal }) {
     ? [button('Discard every change', { class: 'danger', busy: resetting.busy, onclick: reset }), button('Keep', { onclick: () => ask(false) })]
     : button('Reset', { icon: 'undo', onclick: () => ask(true) }));
 
-  return () => [
-    pageHead('Office', 'A simulated inbox, calendar and folder for trying the agent. Nothing leaves it.', resetButtons()),
-    failure(resetting.error),
+  const agent = () => h('div.stack',
     composer.view({
       placeholder: 'Tell the agent what to do…', submit: send, bare: true,
       buttons: button('Ask', { class: 'primary', icon: 'up', busy: composer.sending.busy, onclick: send }),
     }),
-    h('div.actions', OFFICE_EXAMPLES.map((input) => button(input, { class: 'small suggestion', onclick: () => composer.sending.run(() => submit({ input })) }))),
     run?.view(),
-    loaded(office, (state) => {
-      const before = (atFirst ??= new Set(Object.values(state).flat().map((item) => JSON.stringify(item))));
-      /** @type {Flag} */
-      const flag = (item) => !before.has(JSON.stringify(item)) && pill('live', 'New');
-      return [calendar(state, flag), h('div.columns', inbox(state), h('div.stack', made(state, flag)))];
-    }),
+    OFFICE_EXAMPLES.map((input) => h('button.example', { type: 'button', onclick: () => composer.sending.run(() => submit({ input })) }, input)));
+
+  /** @param {Office} state */
+  function desk(state) {
+    const before = (atFirst ??= new Set(Object.values(state).flat().map((item) => JSON.stringify(item))));
+    /** @type {Flag} */
+    const flag = (item) => !before.has(JSON.stringify(item)) && pill('live', 'New');
+    return [calendar(state, flag), h('div.made', made(state, flag)), inbox(state)];
+  }
+
+  return () => [
+    pageHead('Office', 'A simulated inbox, calendar and folder for trying the agent. Nothing leaves it.', resetButtons()),
+    failure(resetting.error),
+    h('div.office', agent(), h('div.desk', loaded(office, desk))),
   ];
 }

@@ -49,7 +49,7 @@ export function approvalPart(signal, taskID, decided) {
     codeBlock('Arguments', revealed(pretty(args))),
     diff && diffView(diff),
     noDiff && h('p.hint', `No changes to show: ${noDiff}`),
-    destroys && callout('bad', h('strong', 'It would overwrite, move or remove: '), destroys),
+    destroys && callout('bad', h('strong', 'Destructive. '), capital(destroys)),
     doubts.length > 0 && callout('warn', h('strong', 'No check covers this'), h('ul', doubts.map((doubt) => h('li', capital(doubt))))),
     failure(deciding.error),
     !answered && h('div.actions',

@@ -52,7 +52,7 @@ export class Composer {
         ['Its whole path on the server. The config must list it under ', h('code', 'roots'), '.']),
       failure(this.sending.error),
       h('div.composer-bar',
-        h('div.actions', !bare && [fileButton('Attach', { multiple: true }, attach), this.#toggle('schema', 'Schema', 'braces'), this.#toggle('root', 'Folder', 'office')]),
+        h('div.actions', !bare && [fileButton('Attach', { multiple: true }, attach), this.#toggle('schema', 'Schema', 'braces'), this.#toggle('root', 'Folder', 'folder')]),
         h('div.actions', buttons)));
   }
 

@@ -23,7 +23,8 @@ function repeatsValue({ answer = '', value }) {
 /** @param {TaskState} result */
 function answerView(result) {
   const { answer = '', value } = result;
-  const isStructured = (isObject(value) && Object.keys(value).length > 0) || (Array.isArray(value) && value.length > 0);
+  const isStructured = ((isObject(value) && Object.keys(value).length > 0) || (Array.isArray(value) && value.length > 0))
+    && !result.steps?.some(({ changed }) => changed); // the record of a change adds nothing to the words
   const isHeadline = answer.length <= HEADLINE_LENGTH && !answer.includes('\n') && !isStructured;
   return [
     !(isStructured && repeatsValue(result)) && h('p.answer', { class: [isHeadline && 'headline', result.verdict === 'rejected' && 'muted'].filter(Boolean).join(' ') }, answer),

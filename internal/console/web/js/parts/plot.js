@@ -13,12 +13,15 @@ function ceiling(value) {
   return ([2, 4, 10].find((step) => step * power >= value) ?? 10) * power;
 }
 
-/** A point on its own is drawn as a line of no length, whose round ends make a dot. @param {Series['values']} values @param {number} top */
-const line = (values, top) => values.map((value, i) => {
-  if (value === undefined) return '';
-  const at = `${((100 * i) / (values.length - 1)).toFixed(2)} ${(100 - (100 * value) / top).toFixed(2)}`;
-  return values[i - 1] === undefined ? `M${at}h0` : `L${at}`;
-}).join('');
+/** A series with gaps gets dots too: lines of no length, with round ends. @param {Series['values']} values @param {number} top */
+function marks(values, top) {
+  const points = values.flatMap((value, i) => (value === undefined ? [] : [`${(100 * i) / (values.length - 1)} ${100 - (100 * value) / top}`]));
+  const hasGaps = points.length < values.length - values.findIndex((value) => value !== undefined);
+  return points.length > 0 && [
+    h('path.trend', { d: `M${points.join('L')}`, class: hasGaps && 'broken' }),
+    (hasGaps || points.length === 1) && h('path.points', { d: points.map((point) => `M${point}h0`).join('') }),
+  ];
+}
 
 /**
  * @param {object} plot
@@ -36,7 +39,7 @@ export function plot({ title, about, series, format, figure, span }) {
       h('div.plot-scale', [top, top / 2].map((value) => h('span', format(value))), h('span', '0')),
       h('svg', { viewBox: '0 0 100 100', preserveAspectRatio: 'none' },
         h('path.rules', { d: 'M0 0H100M0 50H100M0 100H100' }),
-        series.map(({ name, values }, i) => h('path.series', { key: name, class: `series-${i % COLOURS}`, d: line(values, top) })).reverse()),
+        series.map(({ name, values }, i) => h('g', { key: name, class: `series-${i % COLOURS}` }, marks(values, top))).reverse()),
       h('div.plot-times', h('span', `${span} ago`), h('span', 'now'))),
     legend(series.map((one, i) => [`series-${i % COLOURS}`, h('span', one.name, ' ', h('strong', figure(one)))])));
 }

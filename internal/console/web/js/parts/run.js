@@ -54,7 +54,7 @@ export class Run {
 
   /** The whole of it as a card, with a link to its own page. */
   view() {
-    return h('article.card.run', { key: this.id, 'aria-label': 'Task' }, loaded(this.feed, (record) => [
+    return h('article.card.run', { key: this.id, 'aria-label': 'Task', tabindex: -1 }, loaded(this.feed, (record) => [
       this.question(record),
       this.body(record),
       h('footer.run-foot',

@@ -2,7 +2,7 @@
 
 import { h } from '../lib/dom.js';
 import { count } from '../lib/format.js';
-import { leaves } from '../lib/json.js';
+import { leaves, plain } from '../lib/json.js';
 import { find, merge } from '../lib/spans.js';
 import { scroller } from './basics.js';
 import { icon } from './icons.js';
@@ -12,6 +12,7 @@ import { icon } from './icons.js';
 /** @import { MarkedText, Source, TaskState } from '../types.js' */
 
 const MOST_VALUES = 60;
+const POLYGONS = ['pentagon', 'hexagon', 'heptagon', 'octagon', 'nonagon', 'decagon', 'hendecagon', 'dodecagon'];
 
 /** @param {string} text @param {Span[]} spans @returns {Child[]} */
 function marked(text, spans) {
@@ -28,7 +29,7 @@ function marked(text, spans) {
 export function markedInput(input, { steps = [], sources = [] }) {
   const values = steps.flatMap(({ skill, args }) => {
     if (skill === 'calculator') return leaves(args).join(' ').match(/\d+(\.\d+)?/g) ?? [];
-    return skill === 'polygon' ? leaves(args.n) : leaves(args);
+    return skill === 'polygon' ? leaves([args.n, POLYGONS[Number(plain(args.n)) - 5], args.count]) : leaves(args);
   });
   const spans = [
     ...sources.filter(({ name }) => name === 'input').map(({ quote }) => find(input, quote)),

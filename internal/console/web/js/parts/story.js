@@ -2,7 +2,7 @@
 
 import { h } from '../lib/dom.js';
 import { hasEnded } from '../lib/follow.js';
-import { capital, words } from '../lib/format.js';
+import { capital, count, words } from '../lib/format.js';
 import { parse, plain } from '../lib/json.js';
 import { spinner } from './basics.js';
 import { icon } from './icons.js';
@@ -13,19 +13,30 @@ import { brief, formView } from './value.js';
 /** @import { Check, TaskRecord, TraceEvent } from '../types.js' */
 /** @typedef {{title: string, role: string, icon: IconName, lines: Child[]}} Stage */
 
+const GIST = 72; // characters
+
 /** @type {Record<string, string>} */
 const CHOOSERS = {
-  parser: 'Its parser accounts for every word.',
+  parser: 'Code chose it, with no model.',
   embedder: 'The embedder found it closest by far.',
   planner: 'The planner chose it.',
   worker: 'The worker chose it.',
   caller: 'The task asked for it.',
 };
 
+/** @type {Record<string, string>} */
+const ESCALATIONS = { check_failed: 'That form failed a check: ', invalid_form: 'That form is not valid: ' };
+
+/** @param {string} skill @param {string} by */
+function routing(skill, by) {
+  if (skill === 'agent') return 'The agent takes it, step by step.';
+  return skill ? [h('strong', skill), '. ', CHOOSERS[by]] : 'No skill fits this task.';
+}
+
 /** @param {Check} check */
-export const checkLine = ({ name, passed, detail }) => h('p.check-line', { class: passed ? 'good' : 'bad' },
+const checkLine = ({ name, passed, detail }) => h('p.check-line', { class: passed ? 'good' : 'bad' },
   icon(passed ? 'check' : 'cross'),
-  h('span', h('span.unseen', passed ? 'Passed: ' : 'Failed: '), h('strong', capital(words(name))), ' ', detail));
+  h('span', h('span.unseen', passed ? 'Passed: ' : 'Failed: '), h('strong', capital(words(name))), ': ', detail));
 
 /** @param {string} title @param {string} role @param {IconName} name @param {Child[]} lines @returns {Stage} */
 const stage = (title, role, name, ...lines) => ({ title, role, icon: name, lines });
@@ -40,10 +51,13 @@ function reading({ text }) {
   }
 }
 
+/** A list by its length, and a long value by its start. @param {unknown} value */
+const gist = (value) => (Array.isArray(value) && plain(value).length > GIST ? count(value.length, 'item') : h('code', brief(value, GIST)));
+
 /** @param {string} skill @param {{args: unknown, outcome?: {value: unknown}, error?: {message: string}}} done @param {boolean} showForm */
 const execution = (skill, { args, outcome, error }, showForm) => [
   showForm && formView(args),
-  error ? h('p.bad-text', brief(error.message, 300)) : h('p', h('strong', skill), ' gave ', h('code', brief(outcome?.value))),
+  error ? h('p.bad-text', brief(error.message, 300)) : h('p', h('strong', skill), ' gave ', gist(outcome?.value)),
 ];
 
 /** @param {TraceEvent} event @param {TraceEvent[]} earlier @returns {Stage[]} */
@@ -51,23 +65,25 @@ function stagesOf(event, earlier) {
   const { kind, text, skill = '', data } = event;
   switch (kind) {
     case 'route':
-      return [stage('Route', 'route', 'route', h('p', skill ? [h('strong', skill), '. ', CHOOSERS[data?.by]] : 'No skill fits this task.'))];
+      return [stage('Route', 'route', 'route', h('p', routing(skill, data?.by)))];
     case 'reading':
       return [stage('Read', 'read', 'read', reading(event))];
     case 'plan':
       return [stage('Plan', 'read', 'tasks', h('p', Array.isArray(data) ? data.map(plain).join(' → ') : text))];
     case 'execute': {
+      const route = earlier.findLast((e) => e.kind === 'route');
+      if (route?.skill === 'agent') return []; // its step follows, and says the same
       const read = earlier.findLast((e) => e.kind === 'reading');
-      const parsed = !read && earlier.findLast((e) => e.kind === 'route')?.data?.by === 'parser';
+      const parsed = !read && route?.data?.by === 'parser';
       const computed = stage('Compute', 'compute', 'compute', execution(skill, data, !parsed && !read?.text.endsWith(plain(data.args))));
-      return parsed ? [stage('Read', 'read', 'read', h('p', 'Code filled the form, with no model'), formView(data.args)), computed] : [computed];
+      return parsed ? [stage('Read', 'read', 'read', h('p', 'Code filled the form'), formView(data.args)), computed] : [computed];
     }
     case 'step':
       return [stage(`Step ${data.index + 1}`, 'compute', 'compute', execution(skill, data.step, true))];
     case 'check':
       return [stage('Check', 'check', 'approvals', checkLine(data))];
     case 'escalation':
-      return [stage('Escalate', 'warn', 'up', h('p', capital(text)))];
+      return [stage('Escalate', 'warn', 'up', h('p', capital((ESCALATIONS[event.reason ?? ''] ?? '') + text)))];
     case 'guard':
       return [stage('Guard', 'warn', 'alert', h('p', capital(text)))];
     case 'approval':

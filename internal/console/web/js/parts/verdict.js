@@ -23,7 +23,7 @@ const LOOKS = {
 /** @type {Record<string, string>} */
 export const PROMISES = {
   verified: 'Every check passed, and the checks cover both the reading of the task and the work.',
-  unverified: 'No check failed, but something is not covered. The result says what.',
+  unverified: 'No check failed, but the checks do not cover everything.',
   rejected: 'A check failed, and trying again did not mend it. Do not rely on the answer.',
 };
 

@@ -26,8 +26,9 @@ export function waterfall(record) {
     rows.map((row, i) => {
       const { event } = row;
       if (!event) return bar(row, total);
-      return fold(`${record.result.task_id} span ${i}`, bar(row, total),
-        () => (event.kind === 'call' ? callView(event.data) : [h('p', event.text), event.data && codeBlock('Details', pretty(event.data))]));
+      const key = `${record.result.task_id} span ${i}`;
+      return fold(key, bar(row, total),
+        () => (event.kind === 'call' ? callView(key, event.data) : [h('p', event.text), event.data && codeBlock('Details', pretty(event.data))]));
     }));
 }
 
@@ -44,9 +45,12 @@ const bar = ({ label, stretches, event }, total) => h('span.span',
 /** @param {string} role @param {string} text */
 const message = (role, text) => h('div.message', { class: role === 'Reply' && 'reply' }, h('p.label', role), codeBlock(role, text));
 
-/** @param {{request: any, reply?: any, cached?: boolean, error?: {message: string}}} call */
-function callView({ request, reply, cached, error }) {
+/** @param {string} key @param {{request: any, reply?: any, cached?: boolean, error?: {message: string}}} call */
+function callView(key, { request, reply, cached, error }) {
   const said = (/** @type {any} */ { content, tool_calls: calls }) => [content, calls && pretty(calls)].filter(Boolean).join('\n');
+  /** @type {import('../lib/dom.js').Child[]} */
+  const turns = (request.messages ?? []).map((/** @type {any} */ turn) => message(turn.role, said(turn)));
+  const lead = turns.length > 3 ? turns.splice(0, turns.length - 1) : [];
   return [
     reply && facts([
       ['Endpoint', reply.endpoint],
@@ -55,7 +59,8 @@ function callView({ request, reply, cached, error }) {
       ['Tokens', `${number(reply.prompt_tokens)} in, ${number(reply.output_tokens)} out`],
       ['Ended by', reply.finish],
     ]),
-    (request.messages ?? []).map((/** @type {any} */ turn) => message(turn.role, said(turn))),
+    lead.length > 0 && fold(`${key} lead`, `The ${lead.length} messages that come first: instructions, examples and history`, () => lead),
+    turns,
     request.prompt && message('Prompt', request.prompt),
     request.schema && message('Schema', JSON.stringify(request.schema)),
     request.tools && message('Tools', JSON.stringify(request.tools)),
