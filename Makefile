@@ -2,6 +2,10 @@
 # make build  build bin/tandem
 # make test   run every test under the race detector; it needs no model
 # make lint   check the formatting, and run go vet and golangci-lint
+#
+# These need Node.js 20.19 or later, and the first also Chromium:
+# make test-console  drive every page of the console in a browser
+# make lint-console  check the console's types, and run eslint
 
 GO ?= go
 LINT_VERSION := 2.15.0
@@ -18,7 +22,7 @@ TASK = Draw a regular hexagon and connect every pair of vertices except one. The
 # SQLite and QuickJS are translated C with memory of their own, which the race detector only slows down.
 UNRACED := $(foreach p,sqlite/lib libquickjs libc,-gcflags=modernc.org/$(p)=-race=false)
 
-.PHONY: build run test lint clean
+.PHONY: build run test lint test-console lint-console clean
 
 build:
 	CGO_ENABLED=0 $(GO) build -trimpath -o $(TANDEM) ./cmd/tandem
@@ -45,5 +49,18 @@ lint:
 	test -x "$(LINT)" || GOBIN="$(TOOLS)/$(LINT_VERSION)" $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 	"$(LINT)" run --allow-serial-runners ./...
 
+CONSOLE := internal/console
+NODE_PACKAGES := $(CONSOLE)/node_modules/.package-lock.json
+
+$(NODE_PACKAGES): $(CONSOLE)/package-lock.json
+	cd $(CONSOLE) && npm ci --loglevel=error
+
+test-console: build $(NODE_PACKAGES)
+	CGO_ENABLED=0 $(GO) build -trimpath -o bin/ ./$(CONSOLE)/test/models
+	node --test-reporter=spec $(CONSOLE)/test/all.js
+
+lint-console: $(NODE_PACKAGES)
+	cd $(CONSOLE) && node_modules/.bin/tsc && node_modules/.bin/eslint --max-warnings 0 .
+
 clean:
-	rm -rf bin
+	rm -rf bin $(CONSOLE)/node_modules

@@ -8,13 +8,13 @@ const hexagon = (type, left) => JSON.stringify({ n: 6, removed_type: type, num_r
 
 export const RULES = [
   route('hexagon', 'polygon'),
+  route('', 'none'),
   { task: 'hexagon', model: 'small', reply: hexagon('SIDE', 1), millis: 150 }, // a misreading, to escalate from
   { task: 'hexagon', reply: hexagon('SHORT_DIAGONAL', 1), millis: 300 },
-  route('region North', 'table'),
-  route('invoice', 'extract'),
-  route('', 'none'),
+  { schema: '"query"', reply: '{"query": "total Amount where Region is North"}' },
+  { schema: '"invoice_number"', reply: '{"invoice_number": "AP-2291", "total": "184.60"}' },
+  { schema: '"sheet_name"', reply: '{"filename": "receipts.xlsx", "total": true}' },
   { task: 'Take your time', reply: 'Here it is at last.', millis: 600_000 },
-  { task: 'In a moment', reply: 'Here it is.', millis: 1500 },
   { task: 'planted', reply: `The model says ${MARKUP}` },
   { task: 'bicycle shop', reply: 'Spoke and Wheel', millis: 50 },
   { task: 'shorter', reply: 'Spokes' },

@@ -9,7 +9,7 @@ import { createInterface } from 'node:readline';
 import { RULES } from './script.js';
 
 const here = import.meta.dirname;
-const bin = process.env.TANDEM_BIN_DIR ?? join(here, '../../../bin');
+const bin = join(here, '../../../bin');
 
 /** The first match of a pattern in a child's output. It fails with that output if the child ends first. */
 function heard(child, output, pattern) {
