@@ -1,11 +1,10 @@
 # make run    build, get Ollama and the models, and solve a puzzle (or TASK="...")
 # make build  build bin/tandem
 # make test   run every test under the race detector; it needs no model
-# make lint   check the formatting, and run go vet and golangci-lint
+# make lint   check the formatting, and run go vet, golangci-lint, tsc and eslint
+# make test-console  drive every page of the console in Chromium
 #
-# These need Node.js 20.19 or later, and the first also Chromium:
-# make test-console  drive every page of the console in a browser
-# make lint-console  check the console's types, and run eslint
+# The last two need Node.js 20.19 or later.
 
 GO ?= go
 LINT_VERSION := 2.15.0
@@ -43,7 +42,7 @@ test: export GORACE ?= atexit_sleep_ms=0
 test:
 	$(GO) test -race $(UNRACED) -vet=off -p 4 ./...
 
-lint:
+lint: lint-console
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "run gofmt -w on:" $$unformatted; exit 1; }
 	$(GO) vet ./...
 	test -x "$(LINT)" || GOBIN="$(TOOLS)/$(LINT_VERSION)" $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
