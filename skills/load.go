@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"tandem/skills/internal/executor"
 	"tandem/skills/internal/skillfile"
 )
 
@@ -121,6 +122,10 @@ func skillOf(path string, source *skillfile.File) Skill {
 		Schema:      source.Schema,
 		Execute:     fileSkill{source}.execute,
 		namedAt:     fmt.Sprintf("%s line %d", path, source.NameLine),
+	}
+	switch source.Executor.(type) {
+	case executor.Command, executor.HTTP:
+		skill.Sends = true
 	}
 	for _, example := range source.Examples {
 		skill.Examples = append(skill.Examples, Example{Task: example.Task, Args: example.Args, Value: example.Value})

@@ -32,6 +32,14 @@ func echoRequest(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprintf(w, "%s %s %s", r.Method, r.RequestURI, body)
 }
 
+func TestASkillThatHandsItsFormOnSaysSo(t *testing.T) {
+	for executor, sends := range map[string]bool{`http: {url: "http://service.test"}`: true, `command: [lookup]`: true, `expr: "1"`: false} {
+		if skill := loadWith(t, "effect: read\nexecutor: {%s}", executor); skill.Sends != sends {
+			t.Errorf("%s: Sends is %v", executor, skill.Sends)
+		}
+	}
+}
+
 func TestHTTPSendsValuesAsData(t *testing.T) {
 	url, calls := serveSkill(t, echoRequest)
 	get := loadWith(t, "effect: read\nexecutor: {http: {url: '%s/my é/{{a}}/x?k=1'}}", url)
