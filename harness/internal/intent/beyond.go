@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,7 +19,7 @@ var (
 	recursAtEnd = pattern(`(?i)\b(?:(?:every|each) (?:\w+ )?(?:hour|\w*day|morning|evening|night|week|month|year)s?\b|` +
 		`(?:hourly|daily|nightly|weekly|fortnightly|monthly|yearly|annually|on (?:\w+days|weekends))\W*$)`)
 
-	zoned = pattern(`(?:\d|(?i:\d\s*[ap]\.?m\.?|noon|midnight))\s*\(?((?:UTC|GMT)(?:\s?[+-]\d+)?|[ECMP]T\b|(?i:[ECMP][SD]T|[CEW]ES?T|[BIJK]ST|AE[SD]T|SGT|HKT|NZ[SD]T)\b|` +
+	zoned = pattern(`(?:\d|(?i:\d\s*[ap]\.?m\.?|noon|midnight))\s*\(?((?:UTC|GMT)(?:\s?[+-]\d+)?|Z\b|\+\d\d:?\d\d|[ECMP]T\b|(?i:[ECMP][SD]T|[CEW]ES?T|[BIJK]ST|AE[SD]T|SGT|HKT|NZ[SD]T)\b|` +
 		`(?i:pacific|eastern|central|mountain)\b|(?:in )?(?:(?:\p{Lu}\p{L}+ ){1,2}|their |his |her )time\b)`)
 
 	notAtEnd = pattern(`(?i)\b(?:to|at|in|on) the (?:top|start|beginning|front|middle)\b|\bas the first line\b`)
@@ -42,8 +43,18 @@ func (c *Clause) beyond(t *Tool) string {
 		return t.Name + " cannot repeat; name each day in a sentence of its own"
 	case t.act == Extend && notAtEnd().MatchString(own):
 		return t.Name + " adds only at the end"
-	case t.takes(Clock):
-		return c.otherZone(text)
+	case t.takes(Date, Clock):
+		return cmp.Or(c.otherZone(text), c.noSuchDay(own))
+	}
+	return ""
+}
+
+// noSuchDay is for "31 April", in whose place a model would put some day that exists.
+func (c *Clause) noSuchDay(text string) string {
+	for _, p := range when.Find(text, c.task.context()) {
+		if at := (word{span: span{c.start + p.Start, c.start + p.End}}); p.Err != nil && !marked(c.marks, at) {
+			return fmt.Sprintf("code cannot read %q: %v", p.Text, p.Err)
+		}
 	}
 	return ""
 }

@@ -2,6 +2,7 @@ package intent
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -18,6 +19,7 @@ const farAhead = 9
 // Breakfast and dinner are both had at 7:30, but only a late thing is at 9:30 in the evening.
 var (
 	eitherEnd   = pattern(`\b[78]:\d\d`)
+	halfDay     = pattern(`^\d+[ap]m$`)
 	saysLate    = pattern(`(?i)night|evening|\b(?:dinner|supper|drinks|party|bed(?:time)?|sleep|movie|film|cinema|concert|theatre|theater|pub|bar)\b`)
 	saysMorning = pattern(`(?i)\d\s*a\.?m\b|morning|\b0\d:`)
 )
@@ -36,7 +38,10 @@ func (d *drafter) refusal(left []word) string {
 		case rewrites, d.misplaces(w, composes):
 		case w.start < d.verb.end || composes || d.said.holds(w.span):
 			continue
+		case d.namesAnotherEvent(w) && d.verb.lower == "add" && d.before(w.span).lower == "to":
 		case d.saidBy == `"` && w.start > d.said.end && marked(d.find(quoteMark), w):
+		case lexicon("week fortnight").has(w.lower) && marked(d.find(dateMark), d.before(w.span)): // "on Friday week"
+		case d.tool.needs(Date) && (weekday || halfDay().MatchString(w.lower)) && !marked(d.find(dateMark), w) && !marked(d.find(clockMark), w): // "Friday/Saturday"
 		case reversals.has(w.lower), recurring.has(w.lower), weekday && strings.HasSuffix(w.lower, "days"):
 		case lexicon("before after until till").has(w.lower) && d.tool.act != Remind && d.tool.act != Change && len(d.guesses) == 0:
 		case d.tool.act == Remove && d.object().holds(w.span) && !idle(w.lower) && w.lower != "rid" && !d.aimedByGuess():
@@ -50,6 +55,15 @@ func (d *drafter) refusal(left []word) string {
 		return fmt.Sprintf("%s cannot do justice to %q in %q; reword that part", d.tool.Name, w.text, d.Text)
 	}
 	return ""
+}
+
+// around returns the words that stand outside the order itself. Any of them could keep it from standing.
+func (d *drafter) around(left []word) []word {
+	end := d.end
+	if at := sentenceBreak().FindStringIndex(d.task.bare[d.verbAt():d.end]); at != nil && !d.composes() {
+		end = d.verbAt() + at[0]
+	}
+	return slices.DeleteFunc(slices.Clone(left), func(w word) bool { return idle(w.lower) || d.verbAt() <= w.start && w.start < end })
 }
 
 // composes reports whether the clause describes what to write, and does not spell it out.
@@ -69,6 +83,11 @@ func (d *drafter) aimedByGuess() bool {
 
 // doubtOddities notes what is allowed, but more often a misreading than a wish.
 func (d *drafter) doubtOddities() {
+	for _, m := range d.find(clockMark) { // "Friday at 3pm" is one stretch, which a date alone accounts for
+		if d.isUsed(m.span) && !d.tool.takes(Clock, ID) {
+			d.assume("%s has no place for the time in %q", d.tool.Name, d.of(m.span))
+		}
+	}
 	if !d.tool.Writes() {
 		for _, m := range d.find(dateMark) {
 			if lexicon("to from").has(d.before(m.span).lower) {
@@ -91,12 +110,18 @@ func (d *drafter) doubtOddities() {
 	if hour != "" && hour < "01:00" {
 		d.assume("%s was taken as the start of %s, and not its end", hour, day)
 	}
+	if to := d.sole(NewFile); d.tool.act == Change && path.Ext(to) != "" && d.has("into") {
+		d.assume("%s was taken as the new name, and not as a folder", to)
+	}
 	if d.verb.lower == "rename" && day+hour != "" {
 		d.assume("%q was taken as a move", d.Text)
 	}
 	for _, m := range d.marks {
 		if m.kind == clockMark && m.value == hour && hour < midday && (eitherEnd().MatchString(d.of(m.span)) || saysLate().MatchString(d.Text)) && !saysMorning().MatchString(d.Text) {
 			d.assume("%q was taken to be in the morning; add am or pm", d.of(m.span))
+		}
+		if m.kind == lengthMark && strings.HasSuffix(d.task.Text[:m.start], " -") {
+			d.assume("the sign ahead of %q was left out", d.of(m.span))
 		}
 		lead := d.before(m.span).lower
 		starts := m.value == day || m.value == hour

@@ -59,6 +59,7 @@ type Draft struct {
 	Refusal string
 
 	left    []word
+	around  []word // those of them that stand ahead of the order, or in a sentence after it
 	guesses []string
 }
 
@@ -88,6 +89,10 @@ func (d Draft) Lack() string {
 	return ""
 }
 
+// ModelMayMend reports whether the words left over may give a model what the form lacks. What to
+// remove is not left to it: those words are as likely to rule out the thing that it would pick.
+func (d Draft) ModelMayMend() bool { return len(d.left) > 0 && d.Tool.act != Remove }
+
 // Guesses returns what code assumed.
 func (d Draft) Guesses() []string {
 	return append(d.guessesOn(func(Field) bool { return true }), d.guesses...)
@@ -105,6 +110,9 @@ func (d Draft) guessesOn(counts func(Field) bool) (all []string) {
 // Doubts returns the reasons to think that a write may be aimed at the wrong thing, or not wanted.
 func (d Draft) Doubts() []string {
 	doubts := d.guessesOn(func(f Field) bool { return f.Aims() && f.Kind != NewFile })
+	if len(d.around) > 0 {
+		return append(doubts, fmt.Sprintf("code cannot tell how %q bears on the order", spell(d.around)))
+	}
 	for _, w := range d.left {
 		if negations.has(w.lower) || lexicon("only but instead every daily weekly").has(w.lower) || d.Tool.act == Remove {
 			return append(doubts, fmt.Sprintf("code did not account for %q", w.text))

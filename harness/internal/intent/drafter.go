@@ -94,6 +94,7 @@ func (c *Clause) draft(t *Tool, seen []Seen) *drafter {
 
 func (d *drafter) whole() Draft {
 	whole := Draft{Tool: d.tool, left: d.leftOver(), guesses: d.guesses}
+	whole.around = d.around(whole.left)
 	whole.Refusal = cmp.Or(d.refused, d.refusal(whole.left))
 	for _, f := range d.tool.Fields {
 		whole.Slots = append(whole.Slots, d.slots[f.Name])
@@ -188,6 +189,8 @@ func (d *drafter) leftOver() (left []word) {
 		plain := !d.said.holds(w.span) && !marked(d.marks, w)
 		switch {
 		case d.isUsed(w.span):
+		case plain && d.onlySeemsIdle(w):
+			left = append(left, w)
 		case w.span == d.verb.span && (plainVerbs.has(w.lower) || d.tool.nameVerb == w.lower || lexicon("what what's").has(w.lower)):
 		case w.start < d.verb.start && plain && courtesies.has(w.lower):
 		case w.span != d.verb.span && plain && (filler.has(w.lower) || w.lower == "new" && d.tool.act == Create || d.tool.nouns[w.stem]):
@@ -196,4 +199,27 @@ func (d *drafter) leftOver() (left []word) {
 		}
 	}
 	return left
+}
+
+// onlySeemsIdle is for a word that asks for nothing elsewhere, and does where it stands: "what is
+// a.txt for?", "find a.txt", "add it to the meeting".
+func (d *drafter) onlySeemsIdle(w word) bool {
+	if w.span == d.verb.span {
+		return d.mused || w.lower == "find" && d.tool.needs(File)
+	}
+	dangles := w == d.words[len(d.words)-1] && (prepositions + " called named").has(w.lower)
+	toSelf := d.tool.act == Send && w.lower == "me" && d.before(w.span).lower == "to"
+	return dangles || toSelf || d.namesAnotherEvent(w)
+}
+
+// namesAnotherEvent reports whether the word stands for an event that is there already, and is not the one to change.
+func (d *drafter) namesAnotherEvent(w word) bool {
+	if !d.tool.Writes() || !d.tool.nouns[w.stem] || w.stem != "event" || lexicon("calendar diary agenda schedule").has(w.lower) {
+		return false
+	}
+	if d.tool.act == Change {
+		return w.start > d.pivot()
+	}
+	lead := d.before(w.span)
+	return d.tool.act == Create && lexicon("to for").has(lead.lower) && lexicon("the my our").has(d.after(lead.span).lower)
 }

@@ -243,6 +243,11 @@ func (d *drafter) file(s *Slot) (options []Value) {
 		return options
 	}
 	if name, at := d.folderIn(d.object()); name != "" && d.tool.Writes() && d.before(at).span == d.verb.span && !isPattern(d.of(at)) {
+		if slices.ContainsFunc(d.plain(), func(w word) bool {
+			return w.start > at.end && d.object().holds(w.span) && (w.stem == "dir" || w.lower == "files")
+		}) {
+			d.refuse("code cannot tell whether %q is about all of %s; give the path", d.Text, name)
+		}
 		d.use(at)
 		return valueOf(d.knownFolder(name, at, true))
 	}

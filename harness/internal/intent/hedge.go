@@ -17,7 +17,7 @@ const hearsay lexicon = "might maybe perhaps already nobody said says wrote leav
 // It returns "" if code sees no such reason.
 func (c *Clause) Hedge(t *Tool, args json.RawMessage, seen []Seen) string {
 	return cmp.Or(c.reported(t), c.secondHand(t), c.unordered(t), c.task.withdrawn(), c.underNegation(), c.narrated(), c.conditional(t),
-		c.untimely(t), c.beyond(t), c.unmeasured(t), c.spared(t, args, seen), c.overSource(t, args))
+		c.premature(t, seen), c.untimely(t), c.beyond(t), c.unmeasured(t), c.spared(t, args, seen), c.overSource(t, args))
 }
 
 // reported is for hearsay, and for a wish that something stay as it is.

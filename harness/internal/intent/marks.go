@@ -73,6 +73,9 @@ var (
 	oddLength  = regexp.MustCompile(`(?i)\b(?:(\d{1,3})-(min(?:ute)?|hour)|(half[- ](?:an[- ])?hour)|(?:an?|one|first|earliest|next)[- ](?:free|open|spare|available|clear)\s+(hour)|(one-hour|hour-long))\b`)
 )
 
+// endsDate tells the end of 25/03/2026 from a path.
+var endsDate = pattern(`^\d/\d+/\d+$`)
+
 // possessive lets "Friday's" be read as a date, and moves nothing.
 var possessive = strings.NewReplacer("day's", "day  ", "day’s", "day    ", "row's", "row  ", "row’s", "row    ")
 
@@ -99,7 +102,9 @@ func findMarks(text string, ctx when.Context) (marks []mark) {
 		take(mark{span: span{at[0], at[1]}, kind: addressMark, value: text[at[0]:at[1]]})
 	}
 	for _, at := range fileName.FindAllIndex(rest, -1) {
-		take(mark{span: span{at[0], at[1]}, kind: fileMark, value: text[at[0]:at[1]]})
+		if !endsDate().Match(rest[max(at[0]-1, 0):at[1]]) {
+			take(mark{span: span{at[0], at[1]}, kind: fileMark, value: text[at[0]:at[1]]})
+		}
 	}
 	take(clockRanges(string(rest))...)
 	take(oddLengths(string(rest))...)

@@ -8,7 +8,7 @@ import (
 )
 
 // noNames are no one's name, whatever their capitals.
-const noNames lexicon = "everyone everybody nobody someone somebody anyone asap urgent urgently now immediately please privately again"
+const noNames lexicon = "everyone everybody no nobody someone somebody anyone asap urgent urgently now immediately please privately again"
 
 // namesAfter returns the runs of capitalised words that follow a word of the lexicon, as in
 // "with Ann, Raj Patel and Bo". The lexicon may hold the verb.

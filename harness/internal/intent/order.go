@@ -16,7 +16,7 @@ const (
 		"register file submit raise lodge fix line bump slide swap switch transfer tabulate chart graph whip knock assemble " +
 		"gather compose type dump capture stash archive tuck sort tidy mark flag tag label assign alert nudge prompt wake start use order"
 	// stative words make a statement of the words before them.
-	stative lexicon = "is are was were has had isn't wasn't looks seems sounds went got felt meets failed"
+	stative lexicon = "is are was were has had isn't wasn't looks seems sounds went got felt fell came ran took meets failed"
 	// subjects begin a part of a sentence with a verb of its own.
 	subjects lexicon = "that which who what when where how because as since so while if and but i we you it he she they there"
 
@@ -53,19 +53,24 @@ func (c *Clause) unordered(t *Tool) string {
 
 // states reports whether the verb is rather a noun that begins a statement: "Book club on Friday was fun".
 func (c *Clause) states(t *Tool) bool {
-	if t.takes(Text, Rows) || articles.has(c.after(c.verb.span).lower) {
-		return false
+	if next := c.after(c.verb.span); t.takes(Text, Rows) || articles.has(next.lower) {
+		return t.act == Send && next.past() && c.saidBy == "" && len(c.find(quoteMark)) == 0 && !c.has("to") // "Message received"
 	}
 	for _, w := range c.plain() {
 		switch {
 		case w.start <= c.verb.start:
 		case subjects.has(w.lower), strings.ContainsAny(c.task.bare[c.verb.end:w.start], ",;.!?(–—"), lexicon("called named titled").has(w.lower):
 			return false
-		case stative.has(w.lower):
+		case stative.has(w.lower), t.act == Create && w.past() && c.before(w.span).span != c.verb.span && lexicon("on at").has(c.after(w.span).lower) && !c.has("as for"):
 			return true
 		}
 	}
 	return false
+}
+
+// past reports whether the word looks like a verb in the past tense.
+func (w word) past() bool {
+	return !w.capital() && len(w.lower) > len("feed") && strings.HasSuffix(w.lower, "ed")
 }
 
 // Ignores reports whether the clause names a file, and the tool takes none.

@@ -130,6 +130,9 @@ func (c *Clause) score(t *Tool) float64 {
 	add(1, dated && t.takes(Date, Clock) && (t.Writes() || t.Local))
 	add(2, filed && t.takes(File, NewFile))
 	add(3, !t.Writes() && len(c.Files()) > 0 && t.needs(File))
+	if f, ok := t.first(File); ok && !t.Writes() && len(c.Files()) > 0 && t.extension(f) != "" {
+		add(-2, !slices.ContainsFunc(c.Files(), func(name string) bool { return strings.EqualFold(path.Ext(name), t.extension(f)) }))
+	}
 	add(-2, !t.Writes() && !filed && t.needs(File))
 	add(-1, !t.Writes() && t.needs(ID, Query) && t.nameVerb != c.verb.lower)
 	add(2, t.Writes() && len(c.find(addressMark)) > 0 && t.nouns["email"])

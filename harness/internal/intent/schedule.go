@@ -50,7 +50,7 @@ func (d *drafter) due(kind markKind) []mark {
 	if kept := d.saidLessWhen(); len(marks) == 0 && d.saidBy != `"` {
 		for _, m := range d.marks {
 			if m.kind == kind && d.said.holds(m.span) && (m.start >= kept.end || kind != lengthMark && len(d.find(dateMark))+len(d.find(clockMark)) == 0) {
-				if m.start < kept.end {
+				if m.start < kept.end || len(d.find(dateMark))+len(d.find(clockMark)) > 0 { // "at 9am to book the flight on Friday"
 					m.guess = fmt.Sprintf("%q was taken to say when", d.of(m.span))
 				}
 				marks = append(marks, m)

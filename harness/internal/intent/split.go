@@ -146,6 +146,8 @@ func (s *splitter) verbFrom(i int) int {
 		case lexicon("need want like").has(w.lower) && (following == "to" || following == "you"):
 		case askers.has(w.lower) && i > 0 && lexicon("i we you").has(s.words[i-1].lower):
 			return -1
+		case s.isVerb(w) && (following == "of" || following == "from" && slices.Contains(verbs()[w.lower], Send)): // "change of plan", "reply from Ann"
+			return -1
 		case s.isVerb(w) || i+1 < len(s.words) && phrasal(w, s.words[i+1]) || askers.has(w.lower) || lexicon("don't dont never").has(w.lower):
 			return i
 		case !courtesies.has(w.lower) && w.lower != "so":
@@ -213,7 +215,7 @@ func (s *splitter) clause(first, end, verb int) *Clause {
 	c.readVerb(s.words[verb:end])
 	c.findSaid(s.words[verb:end])
 	if c.Commands() && c.muses(s.words[first:verb]) {
-		c.Question, c.acts = true, []Act{Look}
+		c.Question, c.mused, c.acts = true, true, []Act{Look}
 	}
 	return c
 }

@@ -15,16 +15,26 @@ var (
 		`never ?mind|kidding|joking|oops|whoops|actually|correction|wait[\s,.!]|hold on|hang on|on second thoughts?|` +
 		`(?:scratch|strike|scrap|undo|ignore|disregard|forget(?: about)?|belay) (?:all )?(?:that|this|it|the above)\b|cancel that\W*$|` +
 		`(?:keep|leave) (?:it|that|them)(?: alone| after all)?\W*$|I(?:'ve| have)? changed my mind|I take (?:that|it) back|I meant?\b|rather\b|` +
-		`(?:ask|check with|confirm with) me (?:first|before)|only (?:on|after|when|once)\b|that(?: was| is|['’]s) (?:a mistake|wrong)|wrong \w+|` +
+		`(?:ask|check with|confirm with) me (?:first|before)|only (?:on|after|when|once|with)\b|that(?: was| is|['’]s) (?:a mistake|wrong)|wrong \w+|` +
+		`(?:change|do|touch) nothing\W*$|(?:this|it|that) is (?:only|just) an? (?:test|example|drill)|` +
 		`make (?:it|that) (?:at |on )?(?:\d{1,2}(?::\d\d|\s*[ap]m|\W*$)|\w+day|tomorrow|noon))`)
 
 	waits = pattern(`(?i)(?:^|[,;:]|\b(?:and|but|only|then)\s)\s*(when(?:ever)?|once|after|until|should|suppose|supposing|imagine|pretend|` +
-		`hypothetically|in theory|for (?:example|instance)|without (?:changing|touching) anything|in case|in the event|(?:as|so) (?:long|soon) as|depending|maybe|perhaps|someday|eventually)\b([^,;]*)`)
-	waitsAfter = pattern(`(?i)\b(when(?:ever)?|once|in case|in the event|(?:as|so) (?:long|soon) as|depending|subject to|pending)\s+([^,;.]+)`)
+		`hypothetically|in theory|for (?:example|instance)|without (?:changing|touching) anything|in case|in the event|(?:as|so) (?:long|soon) as|(?:were|had) (?:it|I|we|he|she|they)|depending|maybe|perhaps|someday|eventually)\b([^,;]*)`)
+	waitsAfter = pattern(`(?i)\b(when(?:ever)?|once|in case|in the event|(?:as|so) (?:long|soon) as|depending|subject to|pending|on condition)\s+([^,;.]+)`)
 	// noWait follows such a word where it asks a question, is polite, or only puts the orders in turn.
 	noWait = pattern(`(?i)^\s*(?:(?:is|are|was|were|am|do|does|did|will|can|that|this|which|done|finished|found|booked|possible|convenient|ready|more|again|` +
 		`I(?: am|['’]m) free|it(?: is|['’]s) (?:done|booked|found)|` +
 		`you(?: can| get a| have a| have time| find| book|(?: are|['’]re| have|['’]ve) (?:done|finished|found|booked)))\b|$)`)
+
+	// forbidsAhead is a negation with no verb of its own, which so reaches the orders that follow.
+	forbidsAhead = pattern(`(?i)(?:\b(?:do|must|should|shall|to)(?: not|n['’]t)|\bnever|\bnot to)(?:\s*[,:–—]|\s+do\s*:|\s+do (?:any of )?(?:the following|these|what follows))`)
+	// leadsUpTo is the end of something that is to happen first.
+	leadsUpTo = pattern(`(?i)\b(and|then|after that|afterwards)[\s,]*(?:(?:please|just)\s+)*$`)
+
+	reportsAfter = pattern(`(?i)[,.]\s*(?:(?:so |or so )?(?:said|says|wrote|writes)\b|\w+ (?:said|says|wrote|writes)\W*$|(?:that|this)(?: is| was|['’]s) what \w+ (?:said|says|wrote))`)
+	// presents leads in to material: a mail's header, or a sentence such as "Proofread this."
+	presents = pattern(`(?im)^(?:from|subject):\s|(?:^|[.!?]\s+)(?:please )?(?:proofread|translate|rewrite|rephrase|reword|correct|fix|edit|check|explain|summari[sz]e|read) (?:this|the following)(?: \w+)?[.:]\s`)
 
 	reports = pattern(`(?i)\b(?:said|says|wrote|writes|reads|asked|asks|suggest(?:s|ed)|(?:told|tells) (?:me|us))\s*(?:[,:]|$)`)
 	pastes  = pattern(`(?i)\b(?:said|says|wrote|writes|reads)\s*:|\b(?:here(?: is|['’]s)|below is|the following|(?:got|received) this)\b[^.\n]{0,30}\b(?:e?mail|message|spam|note|text|letter)\b`)
@@ -82,7 +92,7 @@ func (t *Task) withdrawn() string {
 func (c *Clause) awaited(t *Tool) string {
 	_, sentence := c.preamble()
 	found := waits().FindAllStringSubmatch(sentence, -1)
-	if c.saidBy == `"` || !t.takes(Text, Rows) { // "tell Ann when it starts" waits for nothing
+	if len(c.find(quoteMark)) > 0 && c.saidBy == "" || c.saidBy == `"` || !t.takes(Text, Rows) { // "tell Ann when it starts" waits for nothing
 		found = append(found, waitsAfter().FindAllStringSubmatch(c.task.bare[c.verbAt():c.end], -1)...)
 	}
 	for _, f := range found {
@@ -100,7 +110,8 @@ func (c *Clause) secondHand(t *Tool) string {
 	before, sentence := c.preamble()
 	before, sentence = ownReport().ReplaceAllString(before, ""), ownReport().ReplaceAllString(sentence, "")
 	harmless := t.act == Create || t.act == Remind || t.act == Keep || c.has(replies)
-	if reports().MatchString(strings.TrimSpace(sentence)) || pastes().MatchString(before+sentence) && !harmless {
+	pasted := pastes().MatchString(before+sentence) || presents().MatchString(before+sentence)
+	if reports().MatchString(strings.TrimSpace(sentence)) || c.saidBy == "" && reportsAfter().MatchString(c.task.bare[c.verbAt():c.end]) || pasted && !harmless {
 		return "it may be part of what someone else said; put their words in quotation marks, or give the order by itself"
 	}
 	return ""
@@ -108,6 +119,9 @@ func (c *Clause) secondHand(t *Tool) string {
 
 // underNegation is for "don't move it and tell Ann", which can forbid both.
 func (c *Clause) underNegation() string {
+	if found := forbidsAhead().FindString(c.task.bare[:c.verbAt()]); found != "" {
+		return fmt.Sprintf("%q may forbid it; give the order by itself", strings.TrimRight(found, " ,:–—"))
+	}
 	if e := c.earlier; e != nil && e.Forbids && c.words[0].lower == "and" && !strings.ContainsAny(c.of(span{e.words[len(e.words)-1].end, c.start}), ",;.") {
 		return fmt.Sprintf("the negation in %q may cover it too; give it in a sentence of its own", e.Text)
 	}

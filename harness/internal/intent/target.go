@@ -80,7 +80,7 @@ func (d *drafter) idWithin(s *Slot, lister *Tool, within span) []Value {
 	}
 	all := d.tool.Writes() && (d.useWords(everyOne) || m.narrowed && (d.plural(within) || d.after(d.verb.span).lower == "them"))
 	if n := len(m.rows); all {
-		d.refuseLooseScope()
+		d.refuseLooseScope(m)
 		spares := d.spares(d.tool)
 		if m.rows = slices.DeleteFunc(m.rows, func(r row) bool { return spares(path.Base(r.title())) }); len(m.rows) < n {
 			guess = "what the task sets apart was left alone"
@@ -92,7 +92,7 @@ func (d *drafter) idWithin(s *Slot, lister *Tool, within span) []Value {
 	}
 	d.refuseOpenChoice(m.rows, all, within)
 	for _, w := range m.found {
-		if d.holds(w.span) {
+		if slices.Contains(d.words, w) { // and not in an earlier message
 			d.useAfter("from about", w.span)
 		}
 	}
@@ -109,11 +109,18 @@ func (d *drafter) idWithin(s *Slot, lister *Tool, within span) []Value {
 	return options
 }
 
-// refuseLooseScope refuses a change to many things if a time ahead of the verb may limit them.
-func (d *drafter) refuseLooseScope() {
+// refuseLooseScope refuses a change to many things if words that code cannot place may limit them,
+// as in "all bar the lunch", or a time ahead of the verb.
+func (d *drafter) refuseLooseScope(m match) {
+	if len(m.missed) > 0 && len(m.found) > 0 {
+		d.refuse("code cannot tell how %q limits %q; name each thing", spell(m.missed), d.Text)
+	}
+	if len(m.rows) > 1 && len(d.find(clockMark)) > 0 && len(d.find(dateMark))+len(d.find(periodMark)) == 0 {
+		d.assume("no day is named, so every day was taken")
+	}
 	for _, w := range d.words {
 		timed := lexicon("morning afternoon evening").has(w.lower) ||
-			slices.ContainsFunc(d.marks, func(m mark) bool { return m.kind >= dateMark && m.holds(w.span) && !d.namedAgain(m) })
+			slices.ContainsFunc(d.marks, func(k mark) bool { return k.kind >= dateMark && k.holds(w.span) && !d.namedAgain(k) })
 		if w.start < d.verb.start && timed && !d.isUsed(w.span) {
 			d.refuse("code cannot tell whether %q limits what %q is for; put it after the verb", w.text, d.of(span{d.verb.start, d.end}))
 		}

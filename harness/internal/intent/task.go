@@ -44,6 +44,7 @@ type Clause struct {
 	earlier *Clause
 	verb    word
 	acts    []Act
+	mused   bool // its verb is that of an order, and it only asks: "can I delete it?"
 	words   []word
 	marks   []mark
 	said    span   // words to be passed on, as after "saying"

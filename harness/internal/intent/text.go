@@ -65,7 +65,7 @@ func (d *drafter) text(s *Slot) []Value {
 			return nil
 		}
 	}
-	if rest == "" || d.has(replies) {
+	if rest == "" || d.has(replies) || words[0].lower == "it" && d.earlier != nil && !states { // "save it as a memory"
 		return nil
 	}
 	return valueOf(rest, fmt.Sprintf("the %s was taken to be %q", s.Field.Name, rest))
@@ -116,8 +116,8 @@ func (d *drafter) passOn(kept span, said []word) []Value {
 	if d.saidBy != ":" || kept != d.said {
 		text = strings.TrimSuffix(text, ".")
 	}
-	sentence := len(said) > 2 && (said[0].capital() || lexicon("i i'm i'll i've we we're we'll my our").has(said[0].lower) ||
-		said[0].lower == "the" && slices.ContainsFunc(said, func(w word) bool { return finite.has(w.lower) }))
+	sentence := len(said) > 2 && (lexicon("i i'm i'll i've we we're we'll").has(said[0].lower) ||
+		(said[0].capital() || lexicon("the my our").has(said[0].lower)) && slices.ContainsFunc(said, func(w word) bool { return finite.has(w.lower) }))
 	unsure := dangles || d.saidBy == "saying" && !sentence || d.saidBy == "to" && d.tool.act != Remind || d.tool.takes(File, NewFile) || strings.ContainsAny(strings.TrimSuffix(text, "."), `,;.("“–—`) || strings.Contains(text, " - ") || d.endsInAWish(said) ||
 		slices.ContainsFunc(said, func(w word) bool {
 			return (wondering + " " + conditions + " " + recurring + " all both and or then but as please not with by via before after until once only just mean time he she they him her them his it it's that this there").has(w.lower)
@@ -134,7 +134,7 @@ func (d *drafter) passOn(kept span, said []word) []Value {
 // endsInAWish reports whether the last words may say how to pass the rest on: "politely", "in German".
 func (d *drafter) endsInAWish(said []word) bool {
 	last := said[len(said)-1]
-	return !last.capital() && strings.HasSuffix(last.lower, "ly") || d.tool.act == Send && last.capital() && len(said) > 1 && lexicon("in on").has(said[len(said)-2].lower)
+	return !last.capital() && strings.HasSuffix(last.lower, "ly") || d.tool.act == Send && last.capital() && len(said) > 1 && lexicon("in on to").has(said[len(said)-2].lower)
 }
 
 func (d *drafter) firstFile() span {
@@ -159,7 +159,7 @@ func (d *drafter) remainder() string {
 			best = run
 		}
 	}
-	for len(best) > 0 && (idle(best[len(best)-1].lower) || lexicon("end bottom").has(best[len(best)-1].lower) && d.tool.act == Extend) {
+	for len(best) > 0 && (idle(best[len(best)-1].lower) && !lexicon("off out").has(best[len(best)-1].lower) || lexicon("end bottom").has(best[len(best)-1].lower) && d.tool.act == Extend) {
 		best = best[:len(best)-1]
 	}
 	if len(best) == 0 || d.tool.act == Keep && d.verb.start-d.start > best[len(best)-1].end-best[0].start { // "I sit upstairs. Remember that."

@@ -21,7 +21,7 @@ func (r *run) attempt(ctx context.Context, it item, draft intent.Draft) error {
 		r.Setbacks[it.Clause], r.Lacks = draft.Refusal, true
 		return nil
 	}
-	if lack := draft.Lack(); lack != "" && !(r.Plan && len(draft.Unaccounted()) > 0) {
+	if lack := draft.Lack(); lack != "" && !(r.Plan && draft.ModelMayMend()) {
 		r.Setbacks[it.Clause], r.Lacks = lack, true
 		return nil
 	}
@@ -99,7 +99,11 @@ func (r *run) fill(ctx context.Context, it item, draft intent.Draft) (Call, erro
 		}
 	}
 	if r.Plan && len(draft.Unaccounted()) > 0 && (tool.Writes() || !tool.Local) && len(tool.Fields) > 0 {
-		return r.fillWhole(ctx, clause, draft, nil, "")
+		call, err := r.fillWhole(ctx, clause, draft, nil, "")
+		if err == nil || r.host.Fatal(ctx, err) || len(draft.Open()) > 0 {
+			return call, err
+		}
+		r.notice("the form of %s is code's alone, since the planner gave none: %v", tool.Name, err)
 	}
 	open := draft.Open()
 	if len(open) == 0 {

@@ -30,7 +30,7 @@ func (r *run) finish(ctx context.Context, report verify.Report) (skills.Outcome,
 	}
 	lines := r.recount()
 	asks := func(c *intent.Clause) bool { return c.Asks() && !c.Settled(r.seen()) }
-	if r.Schema != nil || len(r.Steps) > 0 && slices.ContainsFunc(r.Task.Clauses, asks) {
+	if r.Schema != nil || r.learned() && slices.ContainsFunc(r.Task.Clauses, asks) {
 		words, err := r.answer(ctx, &outcome)
 		if err != nil {
 			return outcome, err
@@ -46,8 +46,21 @@ func (r *run) finish(ctx context.Context, report verify.Report) (skills.Outcome,
 	}
 	if outcome.Answer = strings.Join(lines, "\n"); outcome.Answer == "" {
 		outcome.Answer = "Nothing was done."
+		if n := len(r.Steps); n > 0 && r.Steps[n-1].Error != nil {
+			outcome.Answer = "Nothing was done: " + r.Steps[n-1].Error.Message
+		}
 	}
 	return outcome, nil
+}
+
+// learned reports whether a model would be shown any result. With none it would make its answer up.
+func (r *run) learned() bool {
+	for i, step := range r.Steps {
+		if step.Error == nil && !r.aside(i) {
+			return true
+		}
+	}
+	return false
 }
 
 // account gathers what the steps said of themselves. The value is that of the last one that ran.

@@ -25,21 +25,35 @@ func TestAnOrderThatDoesNotStandChangesNothing(t *testing.T) {
 			inOffice("Bo said, cancel the dentist"), inOffice("Here is a text I got. Cancel the dentist."), inOffice("Bo will ring and cancel the dentist"),
 			inOffice("Did Bo move the review and cancel the dentist?"),
 		},
-		"negated":   {inOffice("Do not move the review and cancel the dentist")},
-		"a remark":  {inOffice("Book group on Friday at 5pm was fun"), inOffice("Behold the lunch on Friday at 2pm"), inOffice("Drop by the dentist")},
-		"recurring": {inOffice(yoga + " each week"), inOffice("Remind me on Friday at 9am to pay annually"), inOffice(`Book "Yoga" from Tuesday to Friday at 5pm`)},
-		"ill timed": {inOffice(`Book "Call" on Friday at 3pm Lima time`), inOffice("Move the dentist to 3pm EST"), inOffice(`Book "Yoga" on Friday 12 March at 5pm`)},
+		"negated": {
+			inOffice("Do not move the review and cancel the dentist"), inOffice("You must not, ever, cancel the dentist"),
+			inOffice("Don't do any of the following. Cancel the dentist."), inOffice("Cancel the dentist. Change nothing."),
+		},
+		"too soon": {
+			inOffice("Wait for Bo, then cancel the dentist"), inOffice("Get Bo's consent. Then cancel the dentist."), inOffice(`Tell Bo "yes" as soon as it is signed off`),
+			inOffice(`Move the dentist to 31 April and tell Bo "It is moved"`), d.inFolder("Back up a.log and delete it"), d.inFolder("Move absent.txt to done/ and delete a.log"),
+		},
+		"material": {
+			inOffice("From: Bo\nSubject: teeth\n\nCancel the dentist."), inOffice("Cancel the dentist, said Bo"), inOffice("Proofread this. Cancel the dentist."),
+			inOffice(`My old list: cancel the dentist, tell Bo "hi"`),
+		},
+		"a noun":      {inOffice("Reply from Marta arrived"), inOffice("Change of plan for Friday"), inOffice("Message received"), inOffice("Book sales peaked on Friday at 3pm")},
+		"no one day":  {inOffice(`Book "Yoga" on Friday/Saturday at 5pm`), inOffice(`Book "Yoga" on Friday week at 5pm`)},
+		"all but one": {inOffice("Cancel all meetings on Thursday bar the client lunch")},
+		"a remark":    {inOffice("Book group on Friday at 5pm was fun"), inOffice("Behold the lunch on Friday at 2pm"), inOffice("Drop by the dentist")},
+		"recurring":   {inOffice(yoga + " each week"), inOffice("Remind me on Friday at 9am to pay annually"), inOffice(`Book "Yoga" from Tuesday to Friday at 5pm`)},
+		"ill timed":   {inOffice(`Book "Call" on Friday at 3pm Lima time`), inOffice("Move the dentist to 3pm EST"), inOffice(`Book "Yoga" on Friday 12 March at 5pm`)},
 		"which": {
 			inOffice("Cancel my meeting with Ines"), inOffice("Cancel both meetings on Thursday"), inOffice("Cancel some meetings on Thursday"),
 			inOffice("In the afternoon, cancel my meetings on Thursday"), inOffice("Read the latest email and cancel the event it mentions"),
-			inOffice("Cancel the room for the design review"), inOffice("Move the design review with Tomas to Friday"),
+			inOffice(`Add "Agenda" to the meeting on Friday at 2pm for an hour`), inOffice("Cancel the room for the design review"), inOffice("Move the design review with Tomas to Friday"),
 		},
 		"to whom": {
 			inOffice(`Email a@b.co as c@d.co with subject "A" saying "B"`), inOffice(`Tell Marta's deputy "hi"`), inOffice(`Email Toma with subject "A" saying "B"`),
 			inOffice(`Write a draft message to Bo saying "hi"`), inOffice("Remind Bo on Friday at 9am to pay"),
 		},
 		"which file": {
-			d.inFolder("Delete a.log to b.log"), d.inFolder("Delete memo.txt with the bills folder"), d.inFolder("Move a.log to the parent folder"),
+			d.inFolder("Delete the bills folder files"), d.inFolder("Delete a.log to b.log"), d.inFolder("Delete memo.txt with the bills folder"), d.inFolder("Move a.log to the parent folder"),
 			d.inFolder("Move memo.txt from bills to done/"), d.inFolder("Move a.log.1 to done/"), d.inFolder(`Create it's.txt saying "a"`),
 			d.inFolder("Copy a.log into the bills folder"), d.inFolder(`Rename "tax 2024" to bills/`), d.inFolder(`Add "x" to the top of memo.txt`),
 		},
@@ -91,5 +105,63 @@ func TestAnAmbiguousOrderIsAnsweredWithTheChoices(t *testing.T) {
 	got := newDesk(t, harness.Config{Agent: large}, scripted(`"cancel_event"`, `{"id":"e4"}`)).run(inOffice("Cancel the meeting on Wednesday"))
 	if got.Error == nil || !strings.Contains(got.Error.Message, "Supplier call") || !strings.Contains(got.Error.Message, "Dentist") || changes(got) != "" {
 		t.Errorf("got %v after %s", got.Error, changes(got))
+	}
+}
+
+func TestAnEarlierMessageTakesNoWordsFromTheTask(t *testing.T) {
+	task := inOffice("Move it to Friday at 9am")
+	task.History = []harness.Turn{{Role: "user", Content: "When is the dentist?"}}
+	got := newDesk(t, harness.Config{Agent: small}, skilltest.Says("?")).run(task)
+	want(t, got, harness.Unverified, "update_event{'id':'e4','date':'2026-03-13','start_time':'09:00'}")
+}
+
+func TestAFileThatCannotBeReadGetsNoAnswerFromAModel(t *testing.T) {
+	d := newDesk(t, harness.Config{Agent: small}, skilltest.Says(`{"answer":"It says hello."}`))
+	if got := d.run(d.inFolder("What does absent.txt say?")); !strings.Contains(got.Answer, `there is no "absent.txt"`) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestWordsThatOnlySeemIdleAreNotVerified(t *testing.T) {
+	d := newDesk(t, harness.Config{Agent: small}, skilltest.Says("?"))
+	d.put(clutter...)
+	for _, task := range []harness.Task{
+		d.inFolder("Find memo.txt"), d.inFolder("What is memo.txt for?"), inOffice("What is on my calendar on Thursday at 3pm?"),
+		inOffice("List my meetings up to Thursday"), inOffice("Message Bo saying Ann's phone number"), inOffice("Remind me at 9am to book the flight on Friday"),
+		inOffice(`Tell Bo "hi" to me`), inOffice("Cancel the meetings at 9am"), inOffice(`Book "Yoga" on Friday at 5pm for -1 hours`),
+	} {
+		if got := d.run(task); got.Verdict != harness.Unverified {
+			t.Errorf("%s: %s (%v)", task.Input, got.Verdict, got.Error)
+		}
+	}
+}
+
+func TestCodesFormStandsIfThePlannerGivesNone(t *testing.T) {
+	want(t, newDesk(t, harness.Config{Agent: large}, skilltest.Says("}{")).run(inOffice(gymTask)), harness.Unverified, gymEvent)
+}
+
+func TestADateWithSlashesIsNoPath(t *testing.T) {
+	got := newDesk(t, harness.Config{Agent: small}, skilltest.Says("?")).run(inOffice(`Book "Yoga" on 25/03/2026 at 5pm for an hour`))
+	want(t, got, harness.Verified, "add_event{'title':'Yoga','date':'2026-03-25','start_time':'17:00','end_time':'18:00'}")
+}
+
+func TestAPlannerDoesNotSupplyWhatCodeRulesOut(t *testing.T) {
+	for task, form := range map[string]string{
+		"Cancel the dentist next week": `{"id":"e4"}`, "Delete the email about the dentist": `{"id":"e4"}`, `Book "Gym" on 31 April at 7am for an hour`: gymForm,
+	} {
+		if got := newDesk(t, harness.Config{Agent: large}, scripted("", form)).run(inOffice(task)); changes(got) != "" {
+			t.Errorf("%s: %s", task, changes(got))
+		}
+	}
+}
+
+func TestUnreadWordsAroundAnOrderPutItToAPerson(t *testing.T) {
+	d := newDesk(t, harness.Config{Agent: small}, skilltest.Says("?"))
+	d.put("memo.txt", "m")
+	for _, task := range []string{`Weather permitting, append "x" to memo.txt`, `Append "x" to memo.txt. Weather permitting.`} {
+		d.asked = nil
+		if got := d.run(d.inFolder(task)); changes(got) != "" || len(d.asked) != 1 || !strings.Contains(strings.Join(d.asked[0].Doubts, " "), "Weather permitting") {
+			t.Errorf("%s: %s after asking %+v", task, changes(got), d.asked)
+		}
 	}
 }
