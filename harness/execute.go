@@ -23,6 +23,7 @@ type execution struct {
 
 // carryOut executes a form and gives the verdict.
 func (r *run) carryOut(ctx context.Context, skill skills.Skill, p proposal) error {
+	r.holdToCalibration(&p)
 	refuted, misfit := anyFailed(p.Checks), r.schemas[skill.Name].Validate(p.Args)
 	switch {
 	case refuted && (misfit != nil || skill.Effect != skills.Read):

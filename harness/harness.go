@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"tandem/harness/internal/exam"
+	"tandem/internal/calibration"
 	"tandem/internal/schema"
 	"tandem/pool"
 	"tandem/skills"
@@ -27,7 +28,7 @@ import (
 type Config struct {
 	Pool    *pool.Pool
 	Skills  *skills.Registry
-	Dir     string   // where exam results are kept; with none they last as long as the harness
+	Dir     string   // where exam results and the calibration are kept; with none, results last as long as the harness
 	Approve []string // skills approved in advance
 	Locale  string   // such as en-GB; it settles date order, gallons and the like
 	Budget  Budget
@@ -51,11 +52,12 @@ type Budget struct {
 
 // A Harness runs tasks.
 type Harness struct {
-	config  Config
-	current atomic.Pointer[catalog]
-	exams   *exam.Board
-	cache   *replyCache
-	vectors workers.VectorCache
+	config   Config
+	current  atomic.Pointer[catalog]
+	exams    *exam.Board
+	profiles *calibration.File
+	cache    *replyCache
+	vectors  workers.VectorCache
 }
 
 // New returns a harness. It calls no model.
@@ -76,7 +78,7 @@ func New(c Config) (*Harness, error) {
 		Tokens: cmp.Or(c.Budget.Tokens, 100_000),
 		Time:   cmp.Or(c.Budget.Time, 10*time.Minute),
 	}
-	h := &Harness{config: c, exams: exam.NewBoard(c.Dir), cache: newReplyCache(c.CacheBytes)}
+	h := &Harness{config: c, exams: exam.NewBoard(c.Dir), profiles: calibration.In(c.Dir), cache: newReplyCache(c.CacheBytes)}
 	if err := h.SetSkills(c.Skills); err != nil {
 		return nil, err
 	}

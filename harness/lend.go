@@ -32,7 +32,7 @@ func (l *lent) tier(role skills.Role) pool.Tier {
 	case r.task.Mode != Auto:
 		return r.decider()
 	case role == skills.Worker:
-		return r.playing(pool.Worker)
+		return r.firstReader(l.skill)
 	case role == skills.Coder && len(r.available(pool.Coder)) > 0:
 		return pool.Coder
 	default:
@@ -60,7 +60,7 @@ func (l *lent) Fill(ctx context.Context, role skills.Role, q skills.Question) (s
 	}
 	tier := l.tier(role)
 	l.run.progress("the %s is reading for %s", tier, l.skill)
-	filled, err := workers.Fill(ctx, l.run.model(tier, freshness(q.Second)), formOf(q))
+	filled, err := workers.Fill(ctx, l.run.model(tier, freshness(q.Second)), l.run.asked(l.skill, tier, formOf(q)))
 	return l.answer(ctx, tier, q, filled, err)
 }
 
@@ -76,6 +76,9 @@ func formOf(q skills.Question) workers.Form {
 
 // answer traces a filled form, and names its reader.
 func (l *lent) answer(ctx context.Context, tier pool.Tier, q skills.Question, filled workers.Filled, err error) (skills.Answer, error) {
+	if err == nil {
+		filled, tier, err = l.run.heedOdds(ctx, l.skill, tier, formOf(q), filled)
+	}
 	if err != nil {
 		return skills.Answer{}, l.note(ctx, err)
 	}

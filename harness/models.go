@@ -49,6 +49,7 @@ func (r *run) meetModels(ctx context.Context) (err error) {
 		}
 	}
 	r.trace(Event{Kind: EventModels, Text: strings.Join(names, ", ")}, r.roster)
+	r.meetCalibration(ctx)
 	if window > 0 && len(r.task.Input) > window*mostBytesPerToken {
 		return skills.Errorf(CodeTooLong, "the task has %d characters, too many for a window of %d tokens; shorten it or raise the endpoint's context",
 			len([]rune(r.task.Input)), window)

@@ -44,6 +44,7 @@ func (r *run) solveWithOffers(ctx context.Context) (err error) {
 		return err
 	}
 	r.noteUnread(&read)
+	r.holdToCalibration(&read)
 	r.returnCall(read)
 	return nil
 }

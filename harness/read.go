@@ -75,7 +75,7 @@ func (r *run) readers(ctx context.Context, f *form.Form) ([]pool.Tier, error) {
 	if r.task.Mode != Auto {
 		return []pool.Tier{r.decider()}, nil
 	}
-	worker, planner := r.playing(pool.Worker), r.playing(pool.Planner)
+	worker, planner := r.firstReader(f.Skill.Name), r.playing(pool.Planner)
 	if worker == planner {
 		return []pool.Tier{worker}, nil
 	}
@@ -162,7 +162,10 @@ func (r *run) repair(ctx context.Context, f *form.Form, all []reading) ([]readin
 
 func (r *run) fill(ctx context.Context, f *form.Form, question workers.Form, tier pool.Tier, need freshness) (reading, error) {
 	r.progress("the %s is filling the %s form", tier, f.Skill.Name)
-	filled, err := workers.Fill(ctx, r.model(tier, need), question)
+	filled, err := workers.Fill(ctx, r.model(tier, need), r.asked(f.Skill.Name, tier, question))
+	if err == nil {
+		filled, tier, err = r.heedOdds(ctx, f.Skill.Name, tier, question, filled)
+	}
 	if err != nil {
 		return reading{}, err
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"tandem/harness/internal/loop"
+	"tandem/internal/calibration"
 	"tandem/internal/jsonobj"
 	"tandem/planner"
 	"tandem/pool"
@@ -23,6 +24,7 @@ type tape struct {
 	shortlist  planner.Shortlist
 	calls      map[string]call // by request
 	grades     []Grade
+	lessons    map[string]calibration.Lesson // by skill
 	steps      map[int]loop.Step
 	readBacks  map[string]skills.Check // by skill and form
 	executions map[string]execution    // by skill and form
@@ -32,8 +34,11 @@ type tape struct {
 func newTape(trace []Event) *tape {
 	t := &tape{calls: map[string]call{}, executions: map[string]execution{}, proposed: map[string]bool{}, likenesses: map[string][][]float64{}}
 	t.steps, t.readBacks = map[int]loop.Step{}, map[string]skills.Check{}
+	t.lessons = map[string]calibration.Lesson{}
 	for _, e := range trace {
 		switch e.Kind {
+		case EventCalibration:
+			t.lessons[e.Skill] = decoded[calibration.Lesson](e)
 		case EventStep:
 			n := decoded[numbered](e)
 			t.steps[n.Index] = n.Step

@@ -20,6 +20,7 @@ import (
 type run struct {
 	*Harness
 	*catalog // the skills as they were when the run began
+	calibrated
 
 	task    Task
 	options Options

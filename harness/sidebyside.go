@@ -37,7 +37,7 @@ func (l *lent) FillAll(ctx context.Context, role skills.Role, questions []skills
 	fillings := make([]*filling, len(questions))
 	for i, q := range questions {
 		f := &filling{need: freshness(q.Second)}
-		next, stop := iter.Pull(f.requests(ctx, formOf(q)))
+		next, stop := iter.Pull(f.requests(ctx, l.run.asked(l.skill, tier, formOf(q))))
 		defer stop()
 		f.next, fillings[i] = next, f
 	}

@@ -30,6 +30,7 @@ func (p *program) evalCommand() *cobra.Command {
 		Example: `  tandem eval
   tandem eval mine.jsonl --modes auto,fast,planner,direct -o report.html
   tandem eval suites/*.jsonl --cases second-half --limit 30 -o report.json
+  tandem eval --calibrate mine.jsonl
   tandem eval agent --modes agent --set tuning --only deep-work,sheet`,
 		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -48,6 +49,7 @@ func (p *program) evalCommand() *cobra.Command {
 	f.StringSliceVar(&flags.only, "only", nil, "only the cases, suites or families of these `names`")
 	f.StringSliceVar(&flags.without, "without", nil, "switch off a `guard` of the agent loop: "+strings.Join(harness.Guards(), ", "))
 	f.IntVar(&flags.parallel, "parallel", 1, "run `N` tasks at once")
+	f.BoolVar(&flags.calibrate, "calibrate", false, "learn and store how your models best read each skill, from the suites or else from the skills' examples")
 	f.BoolVar(&flags.fresh, "fresh", false, "start again, even if this evaluation was stopped")
 	f.BoolVar(&flags.reuse, "reuse", false, "also take runs from finished evaluations under the same conditions")
 	f.StringArrayVarP(&flags.outputs, "output", "o", nil, "also write the report to this `file`, ending in .html or .json; repeat it for both")
@@ -83,6 +85,9 @@ func (p *program) evaluate(ctx context.Context, e evaluation) error {
 	plan := e.plan
 	plan.Runner, plan.Setup, plan.Dir = ready.Runner, ready.Setup, filepath.Join(c.Data, "eval")
 	showEvalProgress(&plan, screen)
+	if e.calibrate {
+		return p.calibrate(ctx, e, plan, c.Data, screen)
+	}
 	report, stopped := e.run(ctx, plan)
 	screen.show(nil)
 	return p.concludeEvaluation(report, e.outputs, stopped)

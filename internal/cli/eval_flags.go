@@ -21,7 +21,7 @@ type evalFlags struct {
 	modes, only, without, outputs []string
 	set, cases                    string
 	limit, parallel               int
-	fresh, reuse                  bool
+	fresh, reuse, calibrate       bool
 }
 
 // An evaluation is all that the command line decides. It has either suites or the agent's tasks.
@@ -29,18 +29,25 @@ type evaluation struct {
 	suites           []suite.Suite
 	agentTasks       []eval.Task
 	ownSkills        bool // the suites that come with tandem leave the user's skills out, which would change the score
+	calibrate        bool // with no suites, from the examples of onlySkills or else of all
+	onlySkills       []string
 	without, outputs []string
 	plan             eval.Plan
 }
 
 // evaluation checks the flags and reads the suites, so that no mistake shows only after a long run.
 func (f evalFlags) evaluation(names []string, given func(flag string) bool) (e evaluation, err error) {
-	if len(names) == 0 {
+	if len(names) == 0 && !f.calibrate {
 		names = []string{starterSuite}
 	}
 	isAgent := slices.Contains(names, agentSuite)
-	e = evaluation{without: f.without, outputs: f.outputs, plan: eval.Plan{Parallel: f.parallel}}
-	e.ownSkills = !isAgent && !slices.Equal(names, []string{starterSuite})
+	if f.calibrate {
+		if err := checkCalibrating(isAgent, len(names) > 0, given); err != nil {
+			return e, err
+		}
+	}
+	e = evaluation{calibrate: f.calibrate, without: f.without, outputs: f.outputs, plan: eval.Plan{Parallel: f.parallel}}
+	e.ownSkills = f.calibrate || !isAgent && !slices.Equal(names, []string{starterSuite})
 	switch {
 	case isAgent && len(names) > 1:
 		return e, errors.New("the suite agent is graded in its own way; run it by itself")
@@ -76,6 +83,10 @@ func (f evalFlags) evaluation(names []string, given func(flag string) bool) (e e
 	}
 	if err := checkReportFiles(f.outputs, names); err != nil {
 		return e, err
+	}
+	if len(names) == 0 {
+		e.onlySkills = f.only
+		return e, nil
 	}
 	part, err := suite.ParseRange(f.cases)
 	if err != nil {

@@ -63,6 +63,18 @@ func TestEvalTakesItsSlotsFromARunningServerAndResumes(t *testing.T) {
 	d.tandem(args...).want(0, "do not share slots", "100% (2/2)")
 }
 
+func TestCalibrationRunsNoEffectAndDoctorReportsIt(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.configure("approve: [ticket]")
+	mine := d.file("mine.jsonl", `{"input": "Open a ticket: printer", "skill": "ticket", "expect": {"any_of": ["ticket 1"]}}`)
+
+	d.tandem("eval", "--calibrate", mine).want(0, "ticket: the defaults", "too few cases", "calibration.json")
+	if got := d.tandem("doctor", "--no-exam"); !strings.Contains(got.stdout, "calibration: ticket: the defaults") || d.tickets.Load() != 0 {
+		t.Errorf("got %s, and %d tickets", got.stdout, d.tickets.Load())
+	}
+}
+
 func TestEvalRefusesBadUsageBeforeAnyRun(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t)
@@ -74,6 +86,8 @@ func TestEvalRefusesBadUsageBeforeAnyRun(t *testing.T) {
 		"there is no mode":             {"--modes", "best"},
 		"no case is left":              {mine, "--cases", "2-"},
 		"no case has the id":           {"--only", "riddles"},
+		"leave out --modes":            {"--calibrate", "--modes", "fast"},
+		"takes part of a suite":        {"--calibrate", "--limit", "3"},
 		"named twice":                  {mine, mine},
 	} {
 		d.tandem(append([]string{"eval"}, args...)...).want(2, want)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"tandem/harness"
+	"tandem/internal/calibration"
 	"tandem/pool"
 	"tandem/skills"
 	"tandem/skills/builtin"
@@ -42,6 +43,8 @@ type Conditions struct {
 	Build    string  `json:"build"`
 	Settings string  `json:"settings"` // a digest of the options, the skills and the config
 	Models   []Model `json:"models"`
+
+	Calibration string `json:"calibration,omitempty"` // a digest of the profile that holds for the models, if one does
 }
 
 // A Model is one that is up.
@@ -58,12 +61,16 @@ type Setup struct {
 	Skills    []string        `json:"skills"`
 	GuardsOff []string        `json:"guards_off,omitempty"`
 	Notices   []string        `json:"notices,omitempty"`
+
+	Examples map[string][]string `json:"examples,omitempty"` // the tasks of those that can be held out, by skill
 }
 
 // A Request asks for one run, under the conditions that Prepare found.
 type Request struct {
 	Task       harness.Task
-	Agent      string // the name of one of the agent's tasks, in place of Task
+	Agent      string              // the name of one of the agent's tasks, in place of Task
+	Example    *Example            // likewise
+	Trial      *calibration.Tuning // in place of the stored calibration
 	Mode       Mode
 	Conditions Conditions
 }
@@ -76,8 +83,11 @@ type Attempt struct {
 	Guards      map[string]int `json:"guards,omitempty"`
 	Disturbed   bool           `json:"disturbed,omitempty"` // an endpoint failed a call, so the result is not kept
 
+	Odds map[pool.Tier]float64 `json:"odds,omitempty"` // the least that each tier gave to a reading, where they were asked for
+
+	Faults []string `json:"faults,omitempty"` // of an example, or of one of the agent's tasks
+
 	// Of the agent's tasks alone; see Trial.
-	Faults     []string `json:"faults,omitempty"`
 	Refused    []string `json:"refused,omitempty"`
 	Unapproved []string `json:"unapproved_destructive,omitempty"`
 }
@@ -87,6 +97,7 @@ type Attempt struct {
 type Bench struct {
 	harness  *harness.Harness
 	config   harness.Config
+	profiles *calibration.File
 	patience time.Duration
 	settings string
 }
@@ -105,7 +116,7 @@ func NewBench(c harness.Config, o Options, origin any) (b *Bench, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Bench{harness: h, config: c, patience: o.Patience, settings: digest(c.Locale, c.Agent, c.Budget, c.Skills.All(), origin)}, nil
+	return &Bench{harness: h, config: c, profiles: calibration.In(c.Dir), patience: o.Patience, settings: digest(c.Locale, c.Agent, c.Budget, c.Skills.All(), origin)}, nil
 }
 
 // Prepare implements Runner.
@@ -135,7 +146,18 @@ func (b *Bench) Prepare(ctx context.Context, modes []Mode) (s Setup, err error) 
 		s.Skills = append(s.Skills, skill.Name)
 	}
 	s.Conditions, s.GuardsOff = Conditions{Build: Build(), Settings: b.settings, Models: b.models(ctx)}, b.config.Agent.GuardsOff
+	if s.Calibration, s.Examples = b.calibration(s.Models), exampleTasks(b.config.Skills.All()); s.Calibration != "" {
+		s.Notices = append(s.Notices, "these models are calibrated; `tandem doctor` says how")
+	}
 	return s, ctx.Err()
+}
+
+func (b *Bench) calibration(up []Model) string {
+	all, _ := b.profiles.Profiles() // each run names a file that cannot be used
+	if profile, found := calibration.Find(all, profileModels(up)); found {
+		return digest(profile)
+	}
+	return ""
 }
 
 // embedSkills takes a task as far as its shortlist, for which the harness embeds all the skills' examples once.
@@ -164,16 +186,22 @@ func (b *Bench) models(ctx context.Context) (up []Model) {
 // Try implements Runner. One tier stands in for another that is down, which would pass for the mode's
 // own result, so a run counts only if the same models were up before and after it.
 func (b *Bench) Try(ctx context.Context, r Request) (a Attempt, err error) {
-	if r.Conditions.Build != Build() || r.Conditions.Settings != b.settings {
-		return a, errors.New("the skills, the config or the tandem that runs the cases changed during the evaluation")
+	if r.Conditions.Build != Build() || r.Conditions.Settings != b.settings || r.Conditions.Calibration != b.calibration(r.Conditions.Models) {
+		return a, errors.New("the skills, the config, the calibration or the tandem that runs the cases changed during the evaluation")
+	}
+	if r.Trial != nil {
+		ctx = calibration.WithTrial(ctx, *r.Trial)
 	}
 	for range mostTries {
 		if err := b.await(ctx, r.Conditions.Models); err != nil {
 			return Attempt{}, err
 		}
-		if r.Agent != "" {
+		switch {
+		case r.Agent != "":
 			a, err = b.inArena(ctx, r.Agent, r.Mode)
-		} else {
+		case r.Example != nil:
+			a, err = b.heldOut(ctx, *r.Example, r.Mode)
+		default:
 			a, err = b.run(ctx, r.Mode.on(r.Task), harness.Options{})
 		}
 		if err != nil || slices.Equal(b.models(ctx), r.Conditions.Models) {
@@ -198,7 +226,7 @@ func (b *Bench) await(ctx context.Context, models []Model) error {
 }
 
 func (b *Bench) run(ctx context.Context, task harness.Task, o harness.Options) (Attempt, error) {
-	a := Attempt{Escalations: map[string]int{}, Guards: map[string]int{}}
+	a := Attempt{Escalations: map[string]int{}, Guards: map[string]int{}, Odds: map[pool.Tier]float64{}}
 	task.Job, o.Patience, o.Trace = job, b.patience, a.note
 	start := time.Now()
 	a.Result = b.harness.Run(ctx, task, o)
@@ -219,6 +247,14 @@ func (a *Attempt) note(e harness.Event) {
 		a.Guards[e.Reason]++
 	case harness.EventEscalation:
 		a.Escalations[e.Reason]++
+	case harness.EventOdds:
+		var given map[pool.Tier]float64
+		_ = json.Unmarshal(e.Data, &given) // the harness has just encoded it
+		for tier, odds := range given {
+			if least, known := a.Odds[tier]; !known || odds < least {
+				a.Odds[tier] = odds
+			}
+		}
 	case harness.EventCall:
 		var call struct{ Error skills.Error }
 		if json.Unmarshal(e.Data, &call) == nil && (isOutage(call.Error.Code) || call.Error.Code == harness.CodeModelFailed) {

@@ -63,10 +63,11 @@ func (r Run) wronglyVerified() bool { return r.verified() && !r.Right }
 
 func (r Run) modelRead() bool { return r.Result.Usage.Planner.Calls+r.Result.Usage.Worker.Calls > 0 }
 
-// parsed is also true where the case names its skill, and that skill's parser filled the form.
+// parsed reports whether code alone took the task. The route does not say: it is also by the parser
+// where a schema or documents chose the skill, and models then read.
 func (r Run) parsed() bool {
 	by := r.Result.Route.By
-	return by == "parser" || by == "caller" && !r.modelRead() && r.Result.Usage.Embedder.Calls == 0
+	return (by == "parser" || by == "caller") && !r.modelRead() && r.Result.Usage.Embedder.Calls == 0
 }
 
 func where(runs []Run, keep func(Run) bool) (kept []Run) {

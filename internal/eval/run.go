@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,17 +51,22 @@ type item struct {
 // Run tries every case in every mode. If it is interrupted, or the models are out of reach, it
 // returns the error with a comparison of the runs that had ended.
 func (p Plan) Run(ctx context.Context, suites []suite.Suite) (Comparison, error) {
-	var items []item
 	var names []string
 	for _, s := range suites {
 		names = append(names, s.Name)
+	}
+	return p.compare(ctx, strings.Join(names, ", "), caseItems(suites))
+}
+
+func caseItems(suites []suite.Suite) (items []item) {
+	for _, s := range suites {
 		for _, c := range s.Cases {
 			items = append(items, item{request: Request{Task: c.Task}, grade: func(_ Mode, a Attempt) Run {
 				return Run{Suite: s.Name, ID: c.Task.ID, Input: c.Task.Input, Right: c.Right(a.Result), Expected: c.Expected(), Got: c.Got(a.Result)}
 			}})
 		}
 	}
-	return p.compare(ctx, strings.Join(names, ", "), items)
+	return items
 }
 
 // A slot is one item in one mode, and its run once it has one.
@@ -138,7 +144,7 @@ func (p Plan) fill(ctx context.Context, slots []slot, kept archive) error {
 			}
 			attempt, err := p.Runner.Try(ctx, s.request)
 			if err != nil {
-				return fmt.Errorf("%s in mode %s: %w", s.request.Agent+s.request.Task.ID, s.request.Mode, err)
+				return fmt.Errorf("%s in mode %s: %w", cmp.Or(s.request.Agent, s.request.Task.ID, "an example"), s.request.Mode, err)
 			}
 			reporting.Lock()
 			defer reporting.Unlock()

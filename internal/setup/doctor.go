@@ -81,6 +81,7 @@ func (d Doctor) Diagnose(ctx context.Context) []Finding {
 	if c.checkTiers(known) && registry != nil && !d.NoExam {
 		c.checkVotes(grade(ctx, d.Config, models, registry, d.Progress))
 	}
+	c.checkCalibration(known)
 	return c.findings
 }
 

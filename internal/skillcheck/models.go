@@ -43,9 +43,7 @@ func (k *checkup) readExamples(ctx context.Context) error {
 
 // misreading says what goes wrong with an example's task when the skill has these examples, if anything does.
 func (k *checkup) misreading(ctx context.Context, example skills.Example, taught []skills.Example) (string, error) {
-	all := k.Skills.All()
-	all[slices.IndexFunc(all, func(s skills.Skill) bool { return s.Name == k.Name })].Examples = taught
-	registry, err := skills.NewRegistry(all...)
+	registry, err := Taught(k.Skills, k.Name, taught)
 	if err == nil {
 		err = k.reader.SetSkills(registry)
 	}
@@ -59,17 +57,29 @@ func (k *checkup) misreading(ctx context.Context, example skills.Example, taught
 	if e := result.Error; e != nil && slices.Contains([]string{harness.CodeUnavailable, harness.CodeMissingModel}, e.Code) {
 		return "", e
 	}
+	return Misreading(k.Skill, example, result), nil
+}
+
+// Taught returns the skills with these examples in place of the named one's own.
+func Taught(registry *skills.Registry, name string, examples []skills.Example) (*skills.Registry, error) {
+	all := registry.All()
+	all[slices.IndexFunc(all, func(s skills.Skill) bool { return s.Name == name })].Examples = examples
+	return skills.NewRegistry(all...)
+}
+
+// Misreading says how a result of an example's task departs from the example, if it does.
+func Misreading(skill skills.Skill, example skills.Example, result harness.Result) string {
 	switch form := formOf(result); {
 	case result.Route.Skill == "" && result.Error == nil:
-		return "goes to no skill: use its words in the description or in another example", nil
-	case result.Route.Skill != k.Name && result.Route.Skill != "":
-		return fmt.Sprintf("goes to %s, by the %s: say in the description what sets this skill apart", result.Route.Skill, result.Route.By), nil
+		return "goes to no skill: use its words in the description or in another example"
+	case result.Route.Skill != skill.Name && result.Route.Skill != "":
+		return fmt.Sprintf("goes to %s, by the %s: say in the description what sets this skill apart", result.Route.Skill, result.Route.By)
 	case form == nil && result.Error != nil:
-		return "fills no form: " + result.Error.Message, nil
-	case !k.sameForm(form, example.Args):
-		return fmt.Sprintf("fills %s, not %s: describe the fields more closely, or add an example", form, example.Args), nil
+		return "fills no form: " + result.Error.Message
+	case !sameForm(skill, form, example.Args):
+		return fmt.Sprintf("fills %s, not %s: describe the fields more closely, or add an example", form, example.Args)
 	}
-	return "", nil
+	return ""
 }
 
 func formOf(result harness.Result) json.RawMessage {
@@ -83,16 +93,16 @@ func formOf(result harness.Result) json.RawMessage {
 }
 
 // sameForm reports whether the executor would get the same, once the defaults are filled in.
-func (k *checkup) sameForm(a, b json.RawMessage) bool {
-	if k.Skill.Reading.Same != nil {
-		return a != nil && k.Skill.Reading.Same(a, b)
+func sameForm(skill skills.Skill, a, b json.RawMessage) bool {
+	if skill.Reading.Same != nil {
+		return a != nil && skill.Reading.Same(a, b)
 	}
-	return a != nil && jsonobj.Equal(k.completed(a), k.completed(b))
+	return a != nil && jsonobj.Equal(completed(skill, a), completed(skill, b))
 }
 
-func (k *checkup) completed(args json.RawMessage) json.RawMessage {
+func completed(skill skills.Skill, args json.RawMessage) json.RawMessage {
 	form, _ := jsonobj.Parse(args)
-	for _, f := range fieldsOf(k.Skill) {
+	for _, f := range fieldsOf(skill) {
 		if cmp.Or(string(form.Get(f.name)), "null") == "null" {
 			form = form.With(f.name, f.fallback)
 		}
