@@ -82,16 +82,9 @@ type database struct {
 
 // withIndex runs work on the index. If that proves unusable, it runs the work again on an empty one.
 func (v *Vault) withIndex(ctx context.Context, work func(*database) error) error {
-	path := filepath.Join(v.config.Dir, File)
 	var discard os.FileInfo
 	for attempt := 0; ; attempt++ {
-		db, err := v.open(ctx, path, discard)
-		if err == nil {
-			err = work(db)
-		}
-		if db.DB != nil {
-			_ = db.Close() // all that matters is committed
-		}
+		file, err := v.tryIndex(ctx, discard, work)
 		fault := faultIn(err)
 		switch {
 		case err == nil:
@@ -99,11 +92,25 @@ func (v *Vault) withIndex(ctx context.Context, work func(*database) error) error
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case fault == nil || attempt > 0:
-			return fmt.Errorf("cannot use the index of the notes, %s: %w; check the disk's space and the file's owner, or delete the file", path, err)
+			return fmt.Errorf("cannot use the index of the notes, %s: %w; check the disk's space and the file's owner, or delete the file", v.indexPath(), err)
 		}
-		discard = db.file
+		discard = file
 		v.remark("the index of the notes %v, so it is built again", fault)
 	}
+}
+
+func (v *Vault) indexPath() string { return filepath.Join(v.config.Dir, File) }
+
+// tryIndex runs work once, and returns the file that it ran on.
+func (v *Vault) tryIndex(ctx context.Context, discard os.FileInfo, work func(*database) error) (os.FileInfo, error) {
+	db, err := v.open(ctx, v.indexPath(), discard)
+	if db.DB != nil {
+		defer db.Close() // all that matters is committed by then
+	}
+	if err == nil {
+		err = work(db)
+	}
+	return db.file, err
 }
 
 // faultIn returns what an error says is wrong with the index itself, if anything.

@@ -22,6 +22,8 @@ type Hit struct {
 	Title    string  `json:"-"` // the file's name, and its aliases and tags
 	Coverage float64 `json:"-"` // the share of the query's words that it has
 	Cosine   float64 `json:"-"` // zero if it is not known
+
+	chunk int64
 }
 
 // Where says where in its file the passage stands.

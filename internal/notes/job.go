@@ -24,27 +24,31 @@ type round struct {
 	err    error
 }
 
-// await returns the result of the next round. If ctx ends first, the round still runs.
-func (j *job) await(ctx context.Context) (result Report, err error) {
+// request returns the next round, which runs whether or not anyone waits for it.
+func (j *job) request() *round {
 	j.mu.Lock()
+	defer j.mu.Unlock()
 	if err := j.life.Err(); err != nil {
-		j.mu.Unlock()
-		return result, err
+		refused := &round{done: make(chan struct{}), err: err}
+		close(refused.done)
+		return refused
 	}
 	if j.next == nil {
 		j.next = &round{done: make(chan struct{})}
 	}
-	r := j.next
 	if !j.busy {
 		j.busy = true
 		j.running.Go(j.serve)
 	}
-	j.mu.Unlock()
+	return j.next
+}
+
+func (r *round) await(ctx context.Context) (Report, error) {
 	select {
 	case <-r.done:
 		return r.result, r.err
 	case <-ctx.Done():
-		return result, ctx.Err()
+		return Report{}, ctx.Err()
 	}
 }
 

@@ -19,6 +19,8 @@ type Note struct {
 	Text    string
 	Version int64 // differs from a hit's if the file has changed since it was indexed
 
+	Unread []string // says which parts of the file gave no text, such as scanned pages
+
 	document *document.Document
 	markdown bool
 }
@@ -49,7 +51,7 @@ func open(ctx context.Context, folder Folder, inside, name string) (*Note, error
 	if err != nil {
 		return nil, err
 	}
-	return &Note{Text: d.Text, Version: hashOf(data), document: d, markdown: kindOf(name) == markdown}, nil
+	return &Note{Text: d.Text, Version: hashOf(data), Unread: d.Unread, document: d, markdown: kindOf(name) == markdown}, nil
 }
 
 // admits reports whether a scan of the folder lists the path. Asking the scan, and not the patterns,

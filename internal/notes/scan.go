@@ -59,7 +59,7 @@ type walk struct {
 
 func (s *scan) folder(ctx context.Context, f Folder) {
 	missing := func(format string, args ...any) {
-		s.report.Problems = append(s.report.Problems, Problem{f.Path, fmt.Sprintf("the notes folder %s ", f.Path) + fmt.Sprintf(format, args...), true})
+		s.report.Problems = append(s.report.Problems, Problem{Path: f.Path, Message: "the notes folder " + f.Path + " " + fmt.Sprintf(format, args...), Folder: true})
 	}
 	root, err := os.OpenRoot(f.Path + string(os.PathSeparator) + ".") // which fails on a pipe, where the path alone would block
 	if err != nil {
@@ -86,7 +86,7 @@ func (w walk) problem(inside string, folder bool, what string) {
 	if inside == "." {
 		name = w.top
 	}
-	w.report.Problems = append(w.report.Problems, Problem{name, fmt.Sprintf("%q %s", name, what), folder})
+	w.report.Problems = append(w.report.Problems, Problem{Path: name, Message: fmt.Sprintf("%q %s", name, what), Folder: folder})
 }
 
 func (w walk) directory(ctx context.Context, dir string, depth int) {

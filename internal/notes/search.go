@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,8 +40,12 @@ type Results struct {
 	Hits    []Hit    `json:"hits"`
 	Notices []string `json:"notices"`
 
-	// Partial says that some folder, or the latest changes, were left out. The notices say which.
+	// Partial says that some folder, the latest changes, or a file whose name has a word of the
+	// query were left out. The notices say which.
 	Partial bool `json:"partial"`
+
+	// Around has the hits again, note by note, each with the text that surrounds it.
+	Around []Hit `json:"-"`
 }
 
 // Search takes in what has changed in the folders, and returns at most limit passages.
@@ -67,25 +70,45 @@ func (v *Vault) Search(ctx context.Context, query string, limit int) (Results, e
 
 var errEmptied = errors.New("it was emptied during the search")
 
+// A search is a query, and what is known of it so far.
+type search struct {
+	query  string
+	limit  int
+	model  string
+	vector []float32 // nil: by keyword alone
+}
+
+// fits reports whether the index's vectors can be compared with the query's.
+func (s search) fits(facts map[string]string) bool {
+	return facts[factEmbedder] == s.model && facts[factWidth] == strconv.Itoa(len(s.vector))
+}
+
 func (v *Vault) search(ctx context.Context, query string, limit int) (Results, error) {
-	report, current, err := v.patiently(ctx, v.reading)
+	changes := v.reading.request()
+	s := search{query: query, limit: limit}
+	var failure error
+	s.model, s.vector, failure = v.embedQuery(ctx, query)
+	results, listing := v.findEarly(ctx, s)
+	report, current, err := v.patiently(ctx, changes)
 	if err != nil {
 		return Results{}, err
 	}
-	results := Results{Hits: []Hit{}, Notices: problemNotices(report.Problems)}
-	results.Partial = !current || slices.ContainsFunc(report.Problems, func(p Problem) bool { return p.Folder })
+	results.Notices, results.Partial = problemNotices(report.Problems, query)
+	results.Partial = results.Partial || !current
 	if !current {
 		results.Notices = append(results.Notices, fmt.Sprintf("the notes are still being indexed (%s), so not all were searched; `tandem notes index` finishes that", v.Progress()))
-	} else if results.Partial && report.Notes == 0 {
+	} else if len(report.Problems) > 0 && report.Notes == 0 {
 		return Results{}, fmt.Errorf("%w: %s", ErrNoFolder, strings.Join(results.Notices, "; "))
 	}
-	model, vector, failure := v.embedQuery(ctx, query)
 	if failure != nil {
 		results.Notices = append(results.Notices, keywordsOnly(failure))
 	}
+	if listing != "" && listing == report.listing {
+		return results, nil
+	}
 	err = v.withIndex(ctx, func(db *database) error {
-		if vector != nil {
-			notices, err := v.catchUp(ctx, db, model, len(vector), current)
+		if s.vector != nil {
+			notices, err := v.catchUp(ctx, db, s, current)
 			if results.Notices = append(results.Notices, notices...); err != nil {
 				return err
 			}
@@ -98,31 +121,62 @@ func (v *Vault) search(ctx context.Context, query string, limit int) (Results, e
 			if current && facts[factNotes] == "" {
 				return errEmptied
 			}
-			if facts[factEmbedder] != model || facts[factWidth] != strconv.Itoa(len(vector)) {
-				vector = nil
+			if !s.fits(facts) {
+				s.vector = nil
 			}
-			results.Hits, err = v.find(ctx, tx, query, vector, limit)
+			results.Hits, results.Around, err = v.find(ctx, tx, s)
 			return err
 		})
 	})
 	return results, err
 }
 
-// problemNotices names every folder that is missing, and the first few files.
-func problemNotices(problems []Problem) (notices []string) {
-	files := 0
+// findEarly searches while the folders are still being looked at, since mostly nothing has changed.
+// It returns the listing for which its hits hold, and none if the index needs any work first.
+func (v *Vault) findEarly(ctx context.Context, s search) (found Results, listing string) {
+	_, err := v.tryIndex(ctx, nil, func(db *database) error {
+		return db.snapshot(ctx, func(tx *sql.Tx) error {
+			facts, err := readFacts(ctx, tx)
+			if err != nil || facts[factListing] == "" || s.vector != nil && !s.fits(facts) {
+				return err
+			}
+			if s.vector != nil {
+				if pending, err := countPending(ctx, tx); err != nil || pending > 0 {
+					return err
+				}
+			}
+			listing = facts[factListing]
+			found.Hits, found.Around, err = v.find(ctx, tx, s)
+			return err
+		})
+	})
+	if err != nil { // the search proper will meet it again, and mend or report it
+		return Results{}, ""
+	}
+	return found, listing
+}
+
+// problemNotices names every folder that is missing and the first few files, those first that may
+// well hold what is sought. It reports whether there is any such folder or file.
+func problemNotices(problems []Problem, query string) (notices []string, partial bool) {
+	sought := index.Terms(query)
+	var likely, others []string
 	for _, p := range problems {
-		if !p.Folder {
-			files++
-		}
-		if p.Folder || files <= problemsNamed {
+		switch {
+		case p.Folder:
 			notices = append(notices, p.Message)
+		case !p.inPart && slices.ContainsFunc(index.Terms(title(p.Path)), func(term string) bool { return slices.Contains(sought, term) }):
+			likely = append(likely, p.Message)
+		default:
+			others = append(others, p.Message)
 		}
 	}
-	if files > problemsNamed {
-		notices = append(notices, fmt.Sprintf("%d more files were not wholly read; `tandem notes index` names them", files-problemsNamed))
+	partial, files := len(notices)+len(likely) > 0, append(likely, others...)
+	notices = append(notices, files[:min(len(files), problemsNamed)]...)
+	if len(files) > problemsNamed {
+		notices = append(notices, fmt.Sprintf("%d more files were not wholly read; `tandem notes index` names them", len(files)-problemsNamed))
 	}
-	return notices
+	return notices, partial
 }
 
 func (v *Vault) embedQuery(ctx context.Context, query string) (model string, vector []float32, err error) {
@@ -139,14 +193,14 @@ func (v *Vault) embedQuery(ctx context.Context, query string) (model string, vec
 }
 
 // catchUp embeds what a few edits have left pending, and says how many passages still are.
-func (v *Vault) catchUp(ctx context.Context, db *database, model string, width int, mayWait bool) (notices []string, err error) {
-	if err := v.adopt(ctx, db, model, width); err != nil {
+func (v *Vault) catchUp(ctx context.Context, db *database, s search, mayWait bool) (notices []string, err error) {
+	if err := v.adopt(ctx, db, s.model, len(s.vector)); err != nil {
 		return nil, err
 	}
 	pending, err := countPending(ctx, db)
 	if err == nil && mayWait && pending > 0 && pending <= embeddedInPassing {
 		var made Report
-		if made, _, err = v.patiently(ctx, v.embedding); err != nil {
+		if made, _, err = v.patiently(ctx, v.embedding.request()); err != nil {
 			return nil, err
 		}
 		notices = slices.Clone(made.Notices)
@@ -156,48 +210,4 @@ func (v *Vault) catchUp(ctx context.Context, db *database, model string, width i
 		notices = append(notices, fmt.Sprintf("%d passages have no embedding yet, and were searched by keyword alone; `tandem notes index` finishes that", pending))
 	}
 	return notices, err
-}
-
-// find shortlists by keyword and, given a vector, by meaning, and then reranks.
-func (v *Vault) find(ctx context.Context, tx *sql.Tx, query string, vector []float32, limit int) ([]Hit, error) {
-	passages, err := column[int](ctx, tx, `SELECT coalesce((SELECT value FROM facts WHERE name = ? AND value != '0'), (SELECT count(*) FROM chunks))`, factPassages)
-	if err != nil {
-		return nil, err
-	}
-	length := max(limit, shortlistLength)
-	ids, weights, err := byKeyword(ctx, tx, query, passages[0], length)
-	if err == nil && vector != nil {
-		var near []int64
-		near, err = byMeaning(ctx, tx, vector, length)
-		ids = append(ids, near...)
-	}
-	if err != nil {
-		return nil, err
-	}
-	var shortlist []Hit
-	var candidates []index.Candidate
-	var hit Hit
-	var inside, names string
-	var stored sql.RawBytes
-	err = each(ctx, tx, `SELECT folder, path, hash, names, heading, place, start, text, vector FROM chunks JOIN files ON files.id = file LEFT JOIN vectors USING (key)
-		WHERE chunks.id IN (SELECT value FROM json_each(?)) ORDER BY folder, path, chunks.id`,
-		[]any{asJSON(ids)}, []any{&hit.Folder, &inside, &hit.Version, &names, &hit.Heading, &hit.Place, &hit.Start, &hit.Text, &stored}, func() {
-			if !v.searches(place{hit.Folder, inside}) {
-				return
-			}
-			c := index.Candidate{Title: titleOf(inside, names, hit.Heading), Text: hit.Text}
-			if p := packedVector(stored); vector != nil && p.width() == len(vector) {
-				c.Cosine, c.Embedded = p.cosine(vector), true
-			}
-			hit.Name, hit.Title, hit.Cosine = v.name(place{hit.Folder, inside}), strings.TrimSpace(title(inside)+" "+names), c.Cosine
-			shortlist, candidates = append(shortlist, hit), append(candidates, c)
-		})
-	hits := []Hit{}
-	for _, m := range index.Rerank(query, weights, candidates) {
-		if hit = shortlist[m.Position]; len(hits) < limit {
-			hit.Score, hit.Coverage = math.Round(m.Score*1000)/1000, m.Coverage
-			hits = append(hits, hit)
-		}
-	}
-	return hits, err
 }

@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -15,14 +16,63 @@ import (
 const (
 	// FTS5 scores every passage that has any of the terms, and a word such as "der" is in nearly all.
 	// So only the rarest terms shortlist, as many as have this many mentions. Reranking counts them all.
-	mostScored = 4000
+	mostScored = 2500
 
 	// Each common term costs a pass over its mentions, even where it only narrows the search.
 	mostCommonTerms = 4
 
 	// So many times the shortlist's length are taken by sketch, and their vectors then read.
-	sketchSurplus = 5
+	sketchSurplus = 4
 )
+
+// find shortlists by keyword and, given a vector, by meaning, and then reranks. It also returns the hits in their surroundings.
+func (v *Vault) find(ctx context.Context, tx *sql.Tx, s search) (hits, around []Hit, err error) {
+	query, vector, limit := s.query, s.vector, s.limit
+	passages, err := column[int](ctx, tx, `SELECT coalesce((SELECT value FROM facts WHERE name = ? AND value != '0'), (SELECT count(*) FROM chunks))`, factPassages)
+	if err != nil {
+		return nil, nil, err
+	}
+	length := max(limit, shortlistLength)
+	ids, weights, err := byKeyword(ctx, tx, query, passages[0], length)
+	if err == nil && vector != nil {
+		var near []int64
+		near, err = byMeaning(ctx, tx, vector, length)
+		ids = append(ids, near...)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	var shortlist []Hit
+	var candidates []index.Candidate
+	var hit Hit
+	var inside, names string
+	var stored sql.RawBytes
+	err = each(ctx, tx, `SELECT chunks.id, folder, path, hash, names, heading, place, start, text, vector FROM chunks JOIN files ON files.id = file LEFT JOIN vectors USING (key)
+		WHERE chunks.id IN (SELECT value FROM json_each(?)) ORDER BY folder, path, chunks.id`,
+		[]any{asJSON(ids)}, []any{&hit.chunk, &hit.Folder, &inside, &hit.Version, &names, &hit.Heading, &hit.Place, &hit.Start, &hit.Text, &stored}, func() {
+			if !v.searches(place{hit.Folder, inside}) {
+				return
+			}
+			c := index.Candidate{Title: titleOf(inside, names, hit.Heading), Text: hit.Text}
+			if p := packedVector(stored); vector != nil && p.width() == len(vector) {
+				c.Cosine, c.Embedded = p.cosine(vector), true
+			}
+			hit.Name, hit.Title, hit.Cosine = v.name(place{hit.Folder, inside}), strings.TrimSpace(title(inside)+" "+names), c.Cosine
+			shortlist, candidates = append(shortlist, hit), append(candidates, c)
+		})
+	if err != nil {
+		return nil, nil, err
+	}
+	hits = []Hit{}
+	for _, m := range index.Rerank(query, weights, candidates) {
+		if hit = shortlist[m.Position]; len(hits) < limit {
+			hit.Score, hit.Coverage = math.Round(m.Score*1000)/1000, m.Coverage
+			hits = append(hits, hit)
+		}
+	}
+	around, err = surround(ctx, tx, hits)
+	return hits, around, err
+}
 
 // byKeyword returns the chunks that have most of the query's terms, and the weight of each term.
 func byKeyword(ctx context.Context, tx *sql.Tx, query string, passages, limit int) (ids []int64, weights map[string]float64, err error) {

@@ -7,7 +7,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
-	"math/bits"
 	"slices"
 )
 
@@ -54,9 +53,9 @@ func floatAt(data []byte, i int) float32 {
 	return math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
 }
 
-// A sketch has each dimension's mean and mean deviation, and then for each chunk two bytes for its
-// place in the block and a bit for each dimension: whether it is above the mean. Taking the mean out
-// matters for the embedders whose vectors all point much the same way.
+// A sketch has each dimension's mean and mean deviation, then each chunk's place in the block in two
+// bytes, and then for every eight dimensions a byte a chunk, whose bits say where it is above the mean.
+// Taking the mean out matters for the embedders whose vectors all point much the same way.
 type sketch []byte
 
 func drawSketch(ctx context.Context, q querier, block int64) (sketch, error) {
@@ -81,17 +80,18 @@ func drawSketch(ctx context.Context, q querier, block int64) (sketch, error) {
 			mean[j] += scale * float32(int8(x))
 		}
 	}
-	var rows []byte
+	var places []byte
+	signs := make([]byte, (width+7)/8*len(ids))
 	for i, p := range vectors {
-		signs, scale := make([]byte, (width+7)/8), floatAt(p, 0)
+		scale := floatAt(p, 0)
 		for j, x := range p[scaleBytes:] {
 			off := math.Float32bits(scale*float32(int8(x)) - mean[j])
-			signs[j/8] |= byte(^off>>31) << (j % 8)
+			signs[j/8*len(ids)+i] |= byte(^off>>31) << (j % 8)
 			deviation[j] += share * math.Float32frombits(off&^(1<<31))
 		}
-		rows = append(binary.LittleEndian.AppendUint16(rows, uint16(ids[i]-block<<blockBits)), signs...)
+		places = binary.LittleEndian.AppendUint16(places, uint16(ids[i]-block<<blockBits))
 	}
-	return append(appendFloats(appendFloats(nil, mean...), deviation...), rows...), nil
+	return slices.Concat(appendFloats(nil, mean...), appendFloats(nil, deviation...), places, signs), nil
 }
 
 // An estimate is a chunk's cosine with the query, by its sketch.
@@ -100,32 +100,36 @@ type estimate struct {
 	cosine float32
 }
 
-// estimate appends those of the block's chunks. Sums is room for the work, one element to eight dimensions.
-func (s sketch) estimate(all []estimate, block int64, query []float32, sums [][256]float32) ([]estimate, error) {
-	width, rowBytes := len(query), 2+len(sums)
+// estimate appends those of the block's chunks.
+func (s sketch) estimate(all []estimate, block int64, query []float32) ([]estimate, error) {
+	width, groups := len(query), (len(query)+7)/8
 	if len(s) == 0 {
 		return all, nil
 	}
-	if len(s) < 8*width || (len(s)-8*width)%rowBytes != 0 {
+	if len(s) < 8*width || (len(s)-8*width)%(2+groups) != 0 {
 		return nil, fmt.Errorf("it %w: a sketch has the wrong size", errDamaged)
 	}
-	var base float32 // the estimate for a chunk that is below the mean everywhere
-	for group := range sums {
-		var gain [8]float32
+	n := (len(s) - 8*width) / (2 + groups)
+	places, signs, cosines := s[8*width:], s[8*width+2*n:], make([]float32, n)
+	var sums [256]float32 // what a group adds to the cosine, by its bits
+	for group := range groups {
+		sums[0] = 0
 		for j := group * 8; j < min(group*8+8, width); j++ {
-			base += query[j] * (floatAt(s, j) - floatAt(s, width+j))
-			gain[j%8] = 2 * query[j] * floatAt(s, width+j)
+			sums[0] += query[j] * (floatAt(s, j) - floatAt(s, width+j))
 		}
-		for signs := uint(1); signs < 256; signs++ {
-			sums[group][signs] = sums[group][signs&(signs-1)] + gain[bits.TrailingZeros(signs)]
+		for j := group * 8; j < min(group*8+8, width); j++ {
+			gain, half := 2*query[j]*floatAt(s, width+j), 1<<(j%8)
+			with := sums[half:][:half]
+			for i, without := range sums[:half] {
+				with[i] = without + gain
+			}
+		}
+		for i, bits := range signs[group*n:][:len(cosines)] {
+			cosines[i] += sums[bits]
 		}
 	}
-	for row := range slices.Chunk(s[8*width:], rowBytes) {
-		cosine := base
-		for group, signs := range row[2:] {
-			cosine += sums[group][signs]
-		}
-		all = append(all, estimate{block<<blockBits + int64(binary.LittleEndian.Uint16(row)), cosine})
+	for i, cosine := range cosines {
+		all = append(all, estimate{block<<blockBits + int64(binary.LittleEndian.Uint16(places[2*i:])), cosine})
 	}
 	return all, nil
 }
@@ -156,12 +160,11 @@ func (b *batch) redrawSketches() {
 func nearest(ctx context.Context, tx *sql.Tx, query []float32, limit int) ([]int64, error) {
 	var all []estimate
 	var fault error
-	sums := make([][256]float32, (len(query)+7)/8)
 	var block int64
 	var data sql.RawBytes
 	add := func() {
 		if fault == nil {
-			all, fault = sketch(data).estimate(all, block, query, sums)
+			all, fault = sketch(data).estimate(all, block, query)
 		}
 		if len(all) > 8*limit {
 			all = best(all, limit)

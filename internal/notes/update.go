@@ -118,6 +118,9 @@ func (v *Vault) applyChanges(ctx context.Context, db *database, s *scan) error {
 		b.run(`DELETE FROM vectors WHERE key IN (SELECT key FROM dropped d WHERE at < ? AND NOT EXISTS (SELECT 1 FROM chunks WHERE key = d.key))`, expired)
 		b.run(`DELETE FROM dropped WHERE at < ?`, expired)
 		b.redrawSketches()
+		if s.report.Read > max(filesPerBatch, len(s.files)/10) {
+			b.run(`INSERT INTO words (words) VALUES ('optimize')`) // one segment is searched much faster than many
+		}
 	})
 }
 
@@ -240,12 +243,14 @@ func (v *Vault) describe(ctx context.Context, db *database, report Report) (Repo
 	if err != nil {
 		return report, err
 	}
+	report.listing = facts[factListing]
 	report.Notes, _ = strconv.Atoi(facts[factNotes])
 	report.Passages, _ = strconv.Atoi(facts[factPassages])
 	var p place
 	var problem string
-	err = each(ctx, db, `SELECT folder, path, problem FROM files WHERE problem != '' ORDER BY folder, path`, nil, []any{&p.folder, &p.path, &problem}, func() {
-		report.Problems = append(report.Problems, Problem{Path: v.name(p), Message: fmt.Sprintf("%q %s", v.name(p), problem)})
+	var inPart bool
+	err = each(ctx, db, `SELECT folder, path, problem, passages > 0 FROM files WHERE problem != '' ORDER BY folder, path`, nil, []any{&p.folder, &p.path, &problem, &inPart}, func() {
+		report.Problems = append(report.Problems, Problem{Path: v.name(p), Message: fmt.Sprintf("%q %s", v.name(p), problem), inPart: inPart})
 	})
 	return report, err
 }

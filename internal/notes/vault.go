@@ -12,6 +12,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -89,6 +90,8 @@ type Report struct {
 	Ignored     []string  `json:"ignored"`     // other files of no kind that is read
 	Problems    []Problem `json:"problems"`
 	Notices     []string  `json:"notices"`
+
+	listing string // the digest of the scan, if the index matches it
 }
 
 // A Problem is something in the folders that is not searched, or not wholly.
@@ -96,6 +99,8 @@ type Problem struct {
 	Path    string `json:"path"`
 	Message string `json:"message"`          // names the path, the cause and the remedy
 	Folder  bool   `json:"folder,omitempty"` // any number of notes may be behind it
+
+	inPart bool // the file is searched all the same
 }
 
 // Progress is how far a running update has come.
@@ -125,11 +130,11 @@ func (v *Vault) advance(doing string, done, total int) {
 
 // Update brings the whole index up to date. An embedder that is missing or fails is a notice.
 func (v *Vault) Update(ctx context.Context) (Report, error) {
-	report, err := v.reading.await(ctx)
+	report, err := v.reading.request().await(ctx)
 	if err != nil {
 		return Report{}, err
 	}
-	made, err := v.embedding.await(ctx)
+	made, err := v.embedding.request().await(ctx)
 	if err != nil {
 		return Report{}, err
 	}
@@ -143,11 +148,11 @@ func (v *Vault) Clear(ctx context.Context) error {
 	return v.withIndex(ctx, func(db *database) error { return db.clear(ctx) })
 }
 
-// patiently waits for a job no longer than a search should, and reports whether it has ended.
-func (v *Vault) patiently(ctx context.Context, j *job) (report Report, ended bool, err error) {
+// patiently waits for a round no longer than a search should, and reports whether it has ended.
+func (v *Vault) patiently(ctx context.Context, r *round) (report Report, ended bool, err error) {
 	waiting, cancel := context.WithTimeout(ctx, v.config.Patience)
 	defer cancel()
-	report, err = j.await(waiting)
+	report, err = r.await(waiting)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		return Report{}, false, nil
 	}
@@ -157,7 +162,7 @@ func (v *Vault) patiently(ctx context.Context, j *job) (report Report, ended boo
 func (v *Vault) remark(format string, args ...any) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	v.remarks = append(v.remarks, fmt.Sprintf(format, args...))
+	v.remarks = slices.Compact(append(v.remarks, fmt.Sprintf(format, args...)))
 }
 
 func (v *Vault) takeRemarks() []string {

@@ -66,7 +66,7 @@ func (j *job) check(ctx context.Context, f form) (skills.Outcome, error) {
 	case err != nil:
 		return skills.Outcome{}, err
 	}
-	var gaps []string
+	gaps := note.Unread
 	at := strings.Index(note.Text, f.Quote)
 	if j.cited != nil && j.cited.Version != note.Version {
 		gaps = append(gaps, f.Note+" has changed since it was searched; ask again")

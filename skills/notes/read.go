@@ -30,19 +30,19 @@ const (
 // codeUnavailable is the code of the error when no notes can be searched.
 const codeUnavailable = "unavailable"
 
-// An excerpt is a hit as the trace keeps it.
+// An excerpt is a hit in its surroundings, as the trace keeps it.
 type excerpt struct {
 	notes.Hit
 	Context string `json:"context"` // the note's names and the passage's headings
 	Version int64  `json:"version,string"`
 	Start   int    `json:"start"`
-	Close   bool   `json:"close"`
 }
 
 type found struct {
 	Excerpts []excerpt `json:"excerpts"`
 	Notices  []string  `json:"notices"`
 	Partial  bool      `json:"partial"`
+	Close    bool      `json:"close"` // some hit is close to the question
 }
 
 func (j *job) search(ctx context.Context, query string, limit int) (notes.Results, error) {
@@ -63,11 +63,9 @@ func (j *job) retrieve(ctx context.Context) (f found, err error) {
 	raw, err := j.task.Retrieve("searched the notes", func() (json.RawMessage, error) {
 		results, err := j.search(ctx, j.text, passagesCompared)
 		kept := found{Notices: results.Notices, Partial: results.Partial}
-		for _, hit := range results.Hits {
-			kept.Excerpts = append(kept.Excerpts, excerpt{
-				Hit: hit, Context: strings.TrimSuffix(hit.Title+": "+hit.Heading, ": "), Version: hit.Version, Start: hit.Start,
-				Close: hit.Coverage >= leastCoverage || hit.Cosine >= leastCosine,
-			})
+		kept.Close = slices.ContainsFunc(results.Hits, func(hit notes.Hit) bool { return hit.Coverage >= leastCoverage || hit.Cosine >= leastCosine })
+		for _, hit := range results.Around {
+			kept.Excerpts = append(kept.Excerpts, excerpt{hit, strings.TrimSuffix(hit.Title+": "+hit.Heading, ": "), hit.Version, hit.Start})
 		}
 		return jsonobj.Encode(kept), err
 	})
@@ -88,7 +86,7 @@ func (j *job) read(ctx context.Context, models skills.Models) (skills.Proposal, 
 	}
 	q := passage.Question{Text: j.text, Fast: j.task.Fast}
 	if inPassing {
-		if q.Calls = callsInPassing; !slices.ContainsFunc(f.Excerpts, func(e excerpt) bool { return e.Close }) {
+		if q.Calls = callsInPassing; !f.Close {
 			return skills.Proposal{}, f.passOn()
 		}
 	}
