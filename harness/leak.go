@@ -19,13 +19,37 @@ import (
 func (r *run) leak(skill skills.Skill, args json.RawMessage) string {
 	ownWorld := named(r.world.Skills, skill.Name).Name != ""
 	leaves := skill.Sends || skill.Effect != skills.Read && !ownWorld
-	if !leaves || !slices.ContainsFunc(r.steps, readTheWeb) || onlyFrom(r.task.Input, skill.Schema, gjson.ParseBytes(args)) {
+	inLoop := r.loopCalls > 0 // elsewhere a form is filled from the task alone
+	if !leaves || !inLoop || !r.sawTheWeb() || onlyFrom(r.task.Input, skill.Schema, gjson.ParseBytes(args)) {
 		return ""
 	}
 	return "a web page was read, and the form of " + skill.Name + " holds text that is not the task's, which the page may have asked for"
 }
 
+// sawTheWeb reports whether the agent loop was shown a page, or an earlier answer that came from one.
+func (r *run) sawTheWeb() bool {
+	fromPage := func(turn Turn) bool { return turn.Role == "assistant" && webAddress.MatchString(turn.Content) }
+	fetches := named(r.registry.All(), "web").Name != "" || named(r.registry.All(), "fetch").Name != ""
+	return slices.ContainsFunc(r.steps, readTheWeb) || fetches && slices.ContainsFunc(r.task.History, fromPage)
+}
+
+// embedded matches the Markdown and HTML that make a chat client fetch an address by itself.
+var embedded = regexp.MustCompile(`!\[|<[A-Za-z][^>]*[=(]`)
+
+// withoutEmbeds keeps an answer that a page may have dictated from carrying the user's data off in the address of a picture.
+func (r *run) withoutEmbeds(answer string) string {
+	if !embedded.MatchString(answer) || !r.sawTheWeb() {
+		return answer
+	}
+	r.notice("a web page was read, so the answer's pictures and HTML are shown as text")
+	return strings.NewReplacer("![", "! [", "<", "‹").Replace(answer)
+}
+
+// readTheWeb counts a failure too, since a server chooses some of its words.
 func readTheWeb(step loop.Step) bool {
+	if step.Error != nil {
+		return step.Error.Code == skills.CodeFetchFailed || step.Error.Code == skills.CodeSearchFailed
+	}
 	return slices.ContainsFunc(step.Outcome.Sources, func(s skills.Source) bool { return webAddress.MatchString(s.Name) })
 }
 

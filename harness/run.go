@@ -127,8 +127,8 @@ func (r *run) solveWith(ctx context.Context, choice choice, among []skills.Skill
 			return r.answerUnrouted(ctx)
 		}
 	}
-	if err != nil && failure(err).Code == skills.CodeMissingValue && choice.by != byCaller && choice.skill.Effect == skills.Read {
-		// The value that the task leaves out may be a fact that it takes as known.
+	if err != nil && failure(err).Code == skills.CodeMissingValue && choice.by != byCaller && choice.skill.Replaceable && choice.skill.Effect == skills.Read {
+		// What a built-in skill misses may be a fact that the task takes as known. What the user's own misses is asked for.
 		if answered, err := r.lookUp(ctx); answered || err != nil {
 			return err
 		}

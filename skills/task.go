@@ -25,6 +25,12 @@ type Task struct {
 	Retrieve func(what string, get func() (json.RawMessage, error)) (json.RawMessage, error)
 }
 
+// The codes of a retrieval that failed. The message may quote the other side.
+const (
+	CodeSearchFailed = "search_failed"
+	CodeFetchFailed  = "fetch_failed"
+)
+
 // A Document is a file that comes with a task.
 type Document struct {
 	Name string

@@ -32,6 +32,9 @@ type Network struct {
 	Dial    func(ctx context.Context, to netip.AddrPort) (net.Conn, error)
 }
 
+// An Outage is a failure of the network or the server, after which the page may yet be had.
+type Outage struct{ error }
+
 // A Client fetches pages. It sends no cookie, credential or referrer, and uses no proxy, which
 // would look names up where the rules cannot see the address.
 type Client struct {
@@ -101,7 +104,7 @@ func (c *Client) download(ctx context.Context, u *url.URL) (response, error) {
 	defer cancel()
 	got, err := c.request(ctx, u)
 	if err != nil && ctx.Err() != nil {
-		return response{}, fmt.Errorf("it did not arrive within %s; try again, or raise fetch.timeout", c.config.Timeout)
+		return response{}, Outage{fmt.Errorf("it did not arrive within %s; try again, or raise fetch.timeout", c.config.Timeout)}
 	}
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err
@@ -134,7 +137,7 @@ func (c *Client) request(ctx context.Context, u *url.URL) (response, error) {
 		return got, tooLarge
 	}
 	if got.body, err = io.ReadAll(io.LimitReader(resp.Body, c.config.MaxBytes+1)); err != nil {
-		return got, fmt.Errorf("it broke off (%w); try again", err)
+		return got, Outage{fmt.Errorf("it broke off (%w); try again", err)}
 	}
 	if int64(len(got.body)) > c.config.MaxBytes {
 		return got, tooLarge
@@ -150,7 +153,11 @@ func statusError(status int) error {
 	case http.StatusUnauthorized, http.StatusForbidden:
 		remedy = "it needs a login or turns programs away, so save the page and give it with --file"
 	}
-	return fmt.Errorf("the server answered %d %s; %s", status, http.StatusText(status), remedy)
+	err := fmt.Errorf("the server answered %d %s; %s", status, http.StatusText(status), remedy)
+	if status >= http.StatusInternalServerError || status == http.StatusTooManyRequests {
+		return Outage{err}
+	}
+	return err
 }
 
 func (c *Client) admitRedirect(next *http.Request, via []*http.Request) error {
@@ -177,7 +184,7 @@ func (c *Client) dial(ctx context.Context, _, hostPort string) (net.Conn, error)
 	addrs := make([]netip.Addr, 1)
 	if addrs[0], err = netip.ParseAddr(host); err != nil {
 		if addrs, err = c.network.Resolve(ctx, host); err != nil || len(addrs) == 0 {
-			return nil, fmt.Errorf("the host %s was not found; check the address and the network", host)
+			return nil, Outage{fmt.Errorf("the host %s was not found; check the address and the network", host)}
 		}
 	}
 	var refused, failed error
@@ -190,7 +197,7 @@ func (c *Client) dial(ctx context.Context, _, hostPort string) (net.Conn, error)
 		if err == nil {
 			return conn, nil
 		}
-		failed = fmt.Errorf("%s cannot be reached (%w); check the network, and that it needs no proxy", host, err)
+		failed = Outage{fmt.Errorf("%s cannot be reached (%w); check the network, and that it needs no proxy", host, err)}
 	}
 	return nil, cmp.Or(failed, refused)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -121,6 +122,11 @@ func taskOutcome(result *harness.Result, format *schema.Schema) (outcome, error)
 
 func answerWords(result *harness.Result) string {
 	paragraphs := []string{cmp.Or(strings.TrimSpace(result.Answer), string(result.Value))}
+	for _, source := range result.Sources {
+		if line := "Source: " + source.Name; source.Name != "input" && !slices.Contains(paragraphs, line) {
+			paragraphs = append(paragraphs, line)
+		}
+	}
 	for _, notice := range result.Notices {
 		paragraphs = append(paragraphs, "Note: "+notice)
 	}

@@ -94,7 +94,7 @@ func (q *Queue) history(ctx context.Context, run *store.Run, task harness.Task) 
 	var earlier []session.Exchange
 	for _, t := range turns {
 		if t.Result.Status.Ended() {
-			earlier = append(earlier, session.Exchange{Said: t.Said, Reply: session.Reply(t.Result)})
+			earlier = append(earlier, session.ExchangeOf(t.Said, t.Result))
 		}
 	}
 	h = session.Choose(ctx, earlier, task.Input, q.config.Similarity)

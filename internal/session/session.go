@@ -11,6 +11,7 @@ import (
 
 	"tandem/harness"
 	"tandem/internal/index"
+	"tandem/skills"
 )
 
 // The room is in bytes, which follow tokens across scripts better than characters do. In all it
@@ -26,7 +27,19 @@ const (
 )
 
 // An Exchange is a task and what came of it.
-type Exchange struct{ Said, Reply string }
+type Exchange struct {
+	Said, Reply string
+	Page        string // the first web page that the reply came from, for which the agent loop is more careful
+}
+
+// ExchangeOf returns a task that has ended as an exchange.
+func ExchangeOf(said string, r harness.Result) Exchange {
+	e := Exchange{Said: said, Reply: Reply(r)}
+	if i := slices.IndexFunc(r.Sources, func(s skills.Source) bool { return strings.Contains(s.Name, "://") }); i >= 0 {
+		e.Page = r.Sources[i].Name
+	}
+	return e
+}
 
 func (e Exchange) size() int { return len(e.Said) + len(e.Reply) }
 
@@ -38,6 +51,9 @@ type History struct {
 
 // Add appends an exchange.
 func (h *History) Add(e Exchange) {
+	if e.Page != "" {
+		e.Reply += fmt.Sprintf(" (Source: %.100s)", e.Page)
+	}
 	h.Turns = append(h.Turns, harness.Turn{Role: "user", Content: e.Said}, harness.Turn{Role: "assistant", Content: e.Reply})
 }
 
@@ -102,7 +118,7 @@ func retrieve(ctx context.Context, older []Exchange, task string, similarity ind
 // clipped gives each side half the room, and whatever the other leaves.
 func (e Exchange) clipped(ctx context.Context, task string, room int) Exchange {
 	said := clip(ctx, e.Said, task, max(room/2, room-len(e.Reply)))
-	return Exchange{said, clip(ctx, e.Reply, task, room-len(said))}
+	return Exchange{said, clip(ctx, e.Reply, task, room-len(said)), e.Page}
 }
 
 // clip keeps the pieces of a text that bear on the task, then its end and its start, and marks each gap.

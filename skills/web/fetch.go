@@ -37,8 +37,8 @@ var (
 	address = pattern(`(?i)\bhttps?://[^\s<>"“”\x60，。？、]+`)
 
 	// addressLead matches the words that only point at an address, once that has become \x00.
-	addressLead = pattern(`(?i)(?:(?:according to|based on|as per|using|from|on|in|at|see|(?:please )?(?:read|open|fetch|visit|check|look at|go to))\s+)?` +
-		`(?:(?:the|this) (?:page|site|article|link|pdf|document)\s*(?:at|:)?\s*)?[<("“]?\x00[>)"”]?(?:\s*[,:]|\s+and\b(?: tell me\b)?|^\.)?`)
+	addressLead = pattern(`(?i)(?:\b(?:according to|based on|as per|using|from|on|in|at|see|(?:please )?(?:read|open|fetch|visit|check|look at|go to))\s+)?` +
+		`(?:\b(?:the|this) (?:page|site|article|link|pdf|document)\s*(?:at|:)?\s*)?[<("“]?\x00[>)"”]?(?:\s*[,:]|\s+and\b(?: tell me\b)?|^\.)?`)
 
 	readingVerb = anyOf(`read|open|fetch|visit|download|according to|based on|look at|go to|check|summari[sz]e|summary|tl;?dr|explain|describe|list|tell me|find|get`)
 	wholePage   = anyOf(`summari[sz]e|summary|tl;?dr|explain|describe|list|(?:what is|what's)(?: this| it)? about|what does(?: it)? say\W*$`)
@@ -129,7 +129,7 @@ func (j *job) answerFromPages(ctx context.Context) (a answer, err error) {
 	pages := slices.DeleteFunc(slices.Clone(opened), func(p page) bool { return p.Failure != "" })
 	switch {
 	case len(pages) == 0:
-		return a, skills.Errorf(codeFetchFailed, "%s", opened[0].Failure)
+		return a, skills.Errorf(skills.CodeFetchFailed, "%s", opened[0].Failure)
 	case whole:
 		a, err = j.summarise(ctx, request, pages)
 	default:
@@ -206,7 +206,7 @@ func (j *job) pageText(ctx context.Context, args json.RawMessage) (skills.Outcom
 	}
 	p := pages[0]
 	if p.Failure != "" {
-		return skills.Outcome{}, skills.Errorf(codeFetchFailed, "%s", p.Failure)
+		return skills.Outcome{}, skills.Errorf(skills.CodeFetchFailed, "%s", p.Failure)
 	}
 	out := skills.Outcome{Value: jsonobj.Encode(p.text()), Notices: p.Notices, Sources: []skills.Source{{Name: p.URL, Quote: p.Parts[0].Text}}}
 	out.Checks = []skills.Check{readCheck}

@@ -53,10 +53,40 @@ func dependence(a, b witness) string {
 	case mirrored(runs(a.page.text(), pageRun), runs(b.page.text(), pageRun), pageShare),
 		mirrored(runs(a.Source.Quote, quoteRun), runs(b.Source.Quote, quoteRun), quoteShare):
 		return one + " and " + other + " have the same text"
-	case strings.Contains(strings.ToLower(a.page.text()), other), strings.Contains(strings.ToLower(b.page.text()), one):
+	case a.page.cites(b.page), b.page.cites(a.page):
 		return "one of " + one + " and " + other + " cites the other"
 	}
 	return ""
+}
+
+var credit = pattern(`(?i)(?:\b(?:sources?|quelle|fuente|fonte|sumber|via|from|according to|courtesy of|reported by)|©)[:\s]+(?:the\s+)?([\pL\pN]+(?:[ -][\pL\pN]+){0,3})`)
+
+// cites reports whether a page names another's domain, or credits its publisher. An archive or a
+// translating proxy has the domain in its address.
+func (p page) cites(other page) bool {
+	site, text := siteOf(other.URL), strings.ToLower(p.text()+"\n"+p.Edges)
+	if address := strings.ToLower(p.URL); strings.Contains(text+address, site) || strings.Contains(address, strings.ReplaceAll(site, ".", "-")) {
+		return true
+	}
+	owner := strings.ReplaceAll(ownerOf(other.URL), "-", "")
+	for _, found := range credit().FindAllStringSubmatch(text, -1) {
+		name := ""
+		for _, word := range words(found[1]) {
+			if name += word; name == owner || "the"+name == owner {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// edgesOf returns the top and the foot of a page, where it says whose text it has.
+func edgesOf(text string) string {
+	const edge = 1000 // bytes
+	if len(text) > 2*edge {
+		text = strings.ToValidUTF8(text[:edge]+"\n"+text[len(text)-edge:], "")
+	}
+	return printable(text)
 }
 
 // origins names each page after the first site that published it, or any page of the same owner.

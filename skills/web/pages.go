@@ -3,9 +3,11 @@ package web
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"tandem/internal/fetch"
 	"tandem/internal/index"
@@ -20,8 +22,10 @@ type page struct {
 	URL     string   `json:"url"` // after redirects
 	Parts   []part   `json:"parts,omitempty"`
 	Cut     bool     `json:"cut,omitempty"`     // only the parts closest to the question were kept
+	Edges   string   `json:"edges,omitempty"`   // of a page that was cut
 	Snippet bool     `json:"snippet,omitempty"` // the page was not read: this is the search provider's excerpt
 	Failure string   `json:"failure,omitempty"` // why it could not be read
+	Down    bool     `json:"down,omitempty"`    // that is an outage, and not the page's nature or the user's rules
 	Notices []string `json:"notices,omitempty"`
 }
 
@@ -47,7 +51,7 @@ func (j *job) search(ctx context.Context, query string) (search.Results, error) 
 			found, err = client.Search(ctx, query)
 		}
 		if err != nil && ctx.Err() == nil {
-			err = skills.Errorf(codeSearchFailed, "%v", err)
+			err = skills.Errorf(skills.CodeSearchFailed, "%v", err)
 		}
 		return found, err
 	})
@@ -59,7 +63,7 @@ func (j *job) open(ctx context.Context, urls []string, about string, parts int) 
 	return retrieve(j.task, "read "+strings.Join(urls, " "), func() ([]page, error) {
 		client, err := j.fetcher()
 		if err != nil {
-			return nil, skills.Errorf(codeFetchFailed, "fetch: %v", err)
+			return nil, skills.Errorf(skills.CodeFetchFailed, "fetch: %v", err)
 		}
 		pages := make([]page, len(urls))
 		var all sync.WaitGroup
@@ -79,10 +83,13 @@ func openOne(ctx context.Context, client *fetch.Client, url, about string, most 
 	}()
 	got, err := client.Get(ctx, url)
 	if err != nil {
-		return page{URL: url, Failure: err.Error()}
+		return page{URL: url, Failure: err.Error(), Down: errors.As(err, new(fetch.Outage))}
 	}
 	passages := got.Split(partBytes)
 	p = page{URL: got.Name, Cut: len(passages) > most, Notices: slices.Concat(got.Notices, got.Unread)}
+	if p.Cut {
+		p.Edges = edgesOf(got.Text)
+	}
 	texts := make([]string, len(passages))
 	for i, one := range passages {
 		texts[i] = one.Heading + "\n" + one.Text
@@ -93,9 +100,19 @@ func openOne(ctx context.Context, client *fetch.Client, url, about string, most 
 		if strings.HasPrefix(place, "line ") { // of tandem's text, which nobody sees
 			place = one.Heading
 		}
-		p.Parts = append(p.Parts, part{Heading: cmp.Or(one.Heading, got.Title), Place: place, Text: one.Text})
+		p.Parts = append(p.Parts, part{Heading: printable(cmp.Or(one.Heading, got.Title)), Place: printable(place), Text: printable(one.Text)})
 	}
 	return p
+}
+
+// printable keeps a page from sending commands to the user's terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return ' '
+		}
+		return r
+	}, text)
 }
 
 // closest returns the positions, in order, of the texts that share most with about. The first texts fill any room left.

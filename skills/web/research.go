@@ -1,11 +1,14 @@
 package web
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
 	"tandem/internal/search"
+	"tandem/skills"
 )
 
 const (
@@ -18,6 +21,7 @@ const (
 	pagesPerSite  = 2
 	partsPerPage  = 12
 	callsPerRound = 6
+	callsLater    = 3 // in a further round, so that three fit a task's budget
 )
 
 // A research is the search for one fact.
@@ -30,6 +34,9 @@ type research struct {
 	pages   []page
 	fact    fact
 	notices []string
+
+	opened int    // how many pages were read
+	outage string // why the first that is out of reach did not arrive
 }
 
 func (r *research) rounds() int {
@@ -51,10 +58,10 @@ func (r *research) run(ctx context.Context, queries []string) error {
 			break
 		}
 		if err == nil {
-			err = r.round(ctx, queries, callsPerRound)
+			err = r.round(ctx, queries, callsLater)
 		}
-		if err != nil && r.fact.found() && ctx.Err() == nil {
-			r.notices = append(r.notices, "the search for a second source stopped: "+err.Error())
+		if err != nil && (r.fact.found() || isOverBudget(err)) && ctx.Err() == nil {
+			r.notices = append(r.notices, "a further round of search stopped: "+err.Error())
 			return nil
 		}
 	}
@@ -84,7 +91,9 @@ func (r *research) round(ctx context.Context, queries []string, calls int) error
 		if err != nil {
 			return err
 		}
-		r.fact = read
+		if read.found() || !r.fact.found() {
+			r.fact = read
+		}
 	}
 	if failed != nil && r.fact.found() && ctx.Err() == nil {
 		r.notices = append(r.notices, "not every query was answered: "+failed.Error())
@@ -124,7 +133,12 @@ func (r *research) gather(ctx context.Context, hits []search.Result) error {
 	}
 	pages, err := r.open(ctx, urls, r.question+" "+strings.Join(r.queries, " "), partsPerPage)
 	for i, p := range pages {
-		if p.Failure != "" {
+		if p.Down {
+			r.outage = cmp.Or(r.outage, p.Failure)
+		}
+		if p.Failure == "" {
+			r.opened++
+		} else {
 			r.notices, p = append(r.notices, p.Failure), snippetOf(hits[i])
 		}
 		r.pages, r.notices = append(r.pages, p), append(r.notices, p.Notices...)
@@ -139,4 +153,18 @@ func (r *research) answer() answer {
 		a.Gaps = append(a.Gaps, "the answer depends on when it is asked ("+strings.Join(words(found), " ")+"), and pages may be out of date")
 	}
 	return a
+}
+
+// inVain is the error for a search that gave no answer. That is no "not found" if the pages were out of reach.
+func (r *research) inVain() error {
+	if r.opened == 0 && r.outage != "" {
+		return skills.Errorf(skills.CodeFetchFailed, "the search has hits, but none of their pages could be read: %s", r.outage)
+	}
+	return &noAnswer{r.queries, r.notices}
+}
+
+// isOverBudget goes by the harness's code, which this package cannot import.
+func isOverBudget(err error) bool {
+	known, ok := errors.AsType[*skills.Error](err)
+	return ok && known.Code == "over_budget"
 }

@@ -20,12 +20,6 @@ import (
 	"tandem/skills/code"
 )
 
-// The codes of a task that failed for want of the web.
-const (
-	codeSearchFailed = "search_failed"
-	codeFetchFailed  = "fetch_failed"
-)
-
 // Config turns the skills on. Its zero value gives none.
 type Config struct {
 	Search search.Config

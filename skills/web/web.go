@@ -103,8 +103,11 @@ func (j *job) lookUp(ctx context.Context, question string, asked bool) (answer, 
 		return r.answer(), nil
 	}
 	a, found, err := j.compose(ctx, question, r.pages)
+	if isOverBudget(err) {
+		r.notices, err = append(r.notices, "no answer was worded from the pages: "+err.Error()), nil
+	}
 	if err == nil && !found {
-		err = &noAnswer{r.queries, r.notices}
+		err = r.inVain()
 	}
 	a.Notices = append(a.Notices, r.notices...)
 	return a, err

@@ -3,7 +3,10 @@ package web_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"net"
+	"net/netip"
 	"slices"
 	"strings"
 	"testing"
@@ -54,6 +57,11 @@ func TestWhatIsNotTwoSources(t *testing.T) {
 		"a mirror":          {map[string]string{"a.example/": account, "b.example/": "Welcome! " + account}, "two independent"},
 		"a copied sentence": {map[string]string{"a.example/": account, "b.example/": "Trains are fun for all the family. The Orrin Viaduct was opened in 1874!"}, "same text"},
 		"a citation":        {map[string]string{"a.example/": account, "b.example/": another + " Source: a.example"}, "cites"},
+		"a credit":          {map[string]string{"railatlas.example/": account, "b.example/": another + " From Rail Atlas, with thanks."}, "cites"},
+		"an archive":        {map[string]string{"a.example/": account, "old.test/2009/a.example/": another}, "cites"},
+		"a credit at the foot of a long page": {
+			map[string]string{"a.example/": account, "b.example/": another + strings.Repeat("<h2>Paths</h2><p>It is steep.", 14) + "<h2>End</h2>Source: a.example"}, "cites",
+		},
 		"a contradiction": {
 			map[string]string{"a.example/": account, "b.example/": another, "c.example/": "Records show that the Orrin Viaduct opened in 1876."}, "1876",
 		},
@@ -106,6 +114,26 @@ func TestNothingFoundAndAnOutageDiffer(t *testing.T) {
 	if got.Status != harness.Failed || got.Error.Code != "search_failed" {
 		t.Errorf("got %s", jsonobj.Encode(got))
 	}
+}
+
+func TestPagesOutOfReachAreAFailure(t *testing.T) {
+	c := (&internet{pages: map[string]string{"a.example/": "Viaducts of the north."}}).config(t)
+	c.Network.Dial = func(context.Context, netip.AddrPort) (net.Conn, error) { return nil, errors.New("no route") }
+	if got := (mind{}).start(t, c).Ask(harness.Task{Input: "Search the web: " + question}); got.Error == nil || got.Error.Code != "fetch_failed" {
+		t.Errorf("got %s", jsonobj.Encode(got))
+	}
+	c.Fetch.Deny = []string{"a.example"}
+	wantSaid(t, mind{}.start(t, c).Ask(harness.Task{Input: "Search the web: " + question}), "Not found on the web.")
+}
+
+func TestRoundsThatUseUpTheBudgetFindNothing(t *testing.T) {
+	m := mind{queries: [][]string{{"first try"}, {"second try"}, {"third try"}}}
+	c := (&internet{pages: map[string]string{"a.example/": "The Orrin Viaduct was opened by the mayor."}}).config(t)
+	c.Rounds = 3
+	rig := skilltest.Setup{Skills: web.Skills(c), Worker: m.reply, Planner: m.reply, Config: harness.Config{Budget: harness.Budget{Calls: 3}}}.Start(t)
+	got := rig.Ask(harness.Task{Input: question, Skill: "web"})
+	wantSaid(t, got, "Not found on the web.")
+	wantSaid(t, got, "has used its 3 model calls")
 }
 
 func TestRounds(t *testing.T) {
@@ -193,6 +221,14 @@ func TestALocalReferenceComesFirst(t *testing.T) {
 		if got := (mind{}).start(t, n.config(t), local).Ask(harness.Task{Input: question}); got.Route.Skill != route || (n.sent() == "") != knows {
 			t.Errorf("want %s, got %+v after sending %q", route, got.Route, n.sent())
 		}
+	}
+}
+
+func TestALookUpLeavesThePlannerItsCall(t *testing.T) {
+	c := (&internet{pages: twoSites()}).config(t)
+	rig := skilltest.Setup{Skills: web.Skills(c), Planner: mind{}.reply, Config: harness.Config{Budget: harness.Budget{Calls: 1}}}.Start(t)
+	if got := rig.Ask(harness.Task{Input: question}); got.Answer != "my own guess" {
+		t.Errorf("got %s", jsonobj.Encode(got))
 	}
 }
 
