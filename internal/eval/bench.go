@@ -203,6 +203,9 @@ func (b *Bench) Try(ctx context.Context, r Request) (a Attempt, err error) {
 			a, err = b.heldOut(ctx, *r.Example, r.Mode)
 		default:
 			a, err = b.run(ctx, r.Mode.on(r.Task), harness.Options{})
+			if harness.Mode(r.Mode) == harness.Direct && len(r.Task.Skills) > 0 {
+				a.Result = asCall(a.Result)
+			}
 		}
 		if err != nil || slices.Equal(b.models(ctx), r.Conditions.Models) {
 			return a, err

@@ -9,6 +9,7 @@ import (
 
 	"tandem/harness"
 	"tandem/internal/eval"
+	"tandem/internal/eval/suite"
 	"tandem/internal/fakemodel"
 	"tandem/internal/skilltest"
 	"tandem/pool"
@@ -20,6 +21,9 @@ func prepared(t *testing.T) (b *eval.Bench, r eval.Request, worker *fakemodel.Se
 	config := fakemodel.Config{Kind: "ollama", Models: []string{"big", "small", "vectors"}, Reply: func(c fakemodel.Call) fakemodel.Reply {
 		if answer, isExam := skilltest.ExamAnswer(c); isExam {
 			return fakemodel.Reply{Content: answer}
+		}
+		if strings.Contains(string(c.Schema), `"call"`) && strings.Contains(string(c.Body), "Today is Monday, 2031-03-03") {
+			return fakemodel.Reply{Content: `{"call":{"tool":"sail","args":{"to":"Tiree"}}}`}
 		}
 		return fakemodel.Reply{Content: "No idea."}
 	}}
@@ -49,6 +53,21 @@ func TestTheFirstRunCostsWhatTheSecondDoes(t *testing.T) {
 		one, two := first.Result.Usage, second.Result.Usage
 		if err := errors.Join(err1, err2); err != nil || two.Planner.Calls == 0 || one.Planner.Calls != two.Planner.Calls || one.Embedder.PromptTokens > 20 {
 			t.Errorf("got %+v, then %+v, %v", one, two, err)
+		}
+	})
+}
+
+func TestDirectIsToldTheDateAndTheSkillsOfACase(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		b, request, _ := prepared(t)
+		s, err := suite.Parse("calls", []byte(`{"input": "Sail to Tiree", "now": "2031-03-03T12:00:00Z", "expect": {"skill": "sail", "args": {"to": ["Tiree"]}},`+
+			`"skills": [{"name": "rest", "description": "Stay."}, {"name": "sail", "description": "Book a ferry.", "schema": {"type": "object"}}]}`))
+		if err != nil {
+			t.Fatal(err)
+		}
+		request.Task, request.Mode = s.Cases[0].Task, "direct"
+		if got, err := b.Try(t.Context(), request); err != nil || !s.Cases[0].Right(got.Result) {
+			t.Errorf("got %+v, %v", got, err)
 		}
 	})
 }

@@ -38,7 +38,7 @@ func (m Mode) on(t harness.Task) harness.Task {
 	name, isFast := strings.CutSuffix(string(m), fastSuffix)
 	t.Mode, t.Fast = harness.Mode(name), isFast
 	if t.Mode == harness.Direct {
-		t.Skill = "" // the planner answers alone, whichever skill the case is meant for
+		return alone(t)
 	}
 	return t
 }
