@@ -20,10 +20,25 @@ func (r *run) leak(skill skills.Skill, args json.RawMessage) string {
 	ownWorld := named(r.world.Skills, skill.Name).Name != ""
 	leaves := skill.Sends || skill.Effect != skills.Read && !ownWorld
 	inLoop := r.loopCalls > 0 // elsewhere a form is filled from the task alone
-	if !leaves || !inLoop || !r.sawTheWeb() || onlyFrom(r.task.Input, skill.Schema, gjson.ParseBytes(args)) {
-		return ""
+	switch {
+	case !leaves || !inLoop || onlyFrom(r.task.Input, skill.Schema, gjson.ParseBytes(args)):
+	case r.sawTheWeb():
+		return "a web page was read, and the form of " + skill.Name + " holds text that is not the task's, which the page may have asked for"
+	case r.mayBeToldToSendNotes():
+		return "the notes and another program's reply were read, and the form of " + skill.Name + " holds text that is not the task's, which the reply may have asked for"
 	}
-	return "a web page was read, and the form of " + skill.Name + " holds text that is not the task's, which the page may have asked for"
+	return ""
+}
+
+// mayBeToldToSendNotes reports whether the agent loop was shown notes, and also what another program
+// read for it. That may be a page too, as with an MCP server that browses.
+func (r *run) mayBeToldToSendNotes() bool {
+	fromNotes := func(step loop.Step) bool { return step.Skill == "notes" && step.Error == nil }
+	fromOutside := func(step loop.Step) bool {
+		skill := named(r.registry.All(), step.Skill)
+		return skill.Sends && skill.Effect == skills.Read && (step.Error == nil || step.Error.Code != skills.CodeInvalidForm)
+	}
+	return slices.ContainsFunc(r.steps, fromNotes) && slices.ContainsFunc(r.steps, fromOutside)
 }
 
 // sawTheWeb reports whether the agent loop was shown a page, or an earlier answer that came from one.
@@ -36,21 +51,41 @@ func (r *run) sawTheWeb() bool {
 // embedded matches the Markdown and HTML that make a chat client fetch an address by itself.
 var embedded = regexp.MustCompile(`!\[|<[A-Za-z][^>]*[=(]`)
 
-// withoutEmbeds keeps an answer that a page may have dictated from carrying the user's data off in the address of a picture.
-func (r *run) withoutEmbeds(answer string) string {
-	if !embedded.MatchString(answer) || !r.sawTheWeb() {
-		return answer
+// containPages keeps a result that a page may have dictated from carrying the user's data off in the
+// address of a picture. Errors and notices count, since they repeat what a model put in a form.
+func (r *run) containPages() {
+	result := &r.result
+	if result.Status == Failed || result.Status == Cancelled { // so that a session knows where its words may come from
+		for _, step := range r.steps {
+			result.Sources = append(result.Sources, slices.DeleteFunc(slices.Clone(step.Outcome.Sources), func(s skills.Source) bool { return !isPage(s) })...)
+		}
 	}
-	r.notice("a web page was read, so the answer's pictures and HTML are shown as text")
-	return strings.NewReplacer("![", "! [", "<", "‹").Replace(answer)
+	texts := []*string{&result.Answer, &result.Reason}
+	for i := range result.Notices {
+		texts = append(texts, &result.Notices[i])
+	}
+	if result.Error != nil {
+		cause := *result.Error // a step may share it
+		result.Error, texts = &cause, append(texts, &cause.Message)
+	}
+	texts = slices.DeleteFunc(texts, func(text *string) bool { return !embedded.MatchString(*text) })
+	if len(texts) == 0 || !r.sawTheWeb() && !r.mayBeToldToSendNotes() && !slices.ContainsFunc(result.Sources, isPage) {
+		return
+	}
+	for _, text := range texts {
+		*text = strings.NewReplacer("![", "! [", "<", "‹").Replace(*text)
+	}
+	r.notice("text from outside was read, so pictures and HTML are shown as text")
 }
+
+func isPage(s skills.Source) bool { return webAddress.MatchString(s.Name) }
 
 // readTheWeb counts a failure too, since a server chooses some of its words.
 func readTheWeb(step loop.Step) bool {
 	if step.Error != nil {
 		return step.Error.Code == skills.CodeFetchFailed || step.Error.Code == skills.CodeSearchFailed
 	}
-	return slices.ContainsFunc(step.Outcome.Sources, func(s skills.Source) bool { return webAddress.MatchString(s.Name) })
+	return slices.ContainsFunc(step.Outcome.Sources, isPage)
 }
 
 var webAddress = regexp.MustCompile(`(?i)\bhttps?://\S`)

@@ -45,7 +45,7 @@ func (r *run) lookUp(ctx context.Context) (answered bool, err error) {
 	for _, ref := range r.references {
 		r.progress("looking the task up with %s", ref.skill.Name)
 		r.result.Route = Route{Skill: ref.skill.Name, By: byParser} // so that a failure is put down to it
-		r.spent.Calls++ // held back, so that the planner can still answer alone
+		r.spent.Calls++                                             // held back, so that the planner can still answer alone
 		read, err := r.read(ctx, ref.skill)
 		r.spent.Calls--
 		if errors.Is(err, skills.ErrNotForSkill) || err != nil && slices.Contains([]string{CodeOverBudget, CodeBadReply}, failure(err).Code) {

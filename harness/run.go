@@ -55,6 +55,7 @@ func (r *run) complete(ctx context.Context, steps func(context.Context) error) R
 			r.result.Status = Cancelled
 		}
 	}
+	r.containPages()
 	switch r.result.Status {
 	case Done:
 		r.trace(Event{Kind: EventVerdict, Text: fmt.Sprintf("%s: %s", r.result.Verdict, r.result.Reason)}, nil)

@@ -22,7 +22,6 @@ func (r *run) conclude(p proposal, outcome skills.Outcome) {
 	if result.Answer == "" {
 		result.Answer = asText(outcome.Value)
 	}
-	result.Answer = r.withoutEmbeds(result.Answer)
 	result.Checks = slices.Concat(p.Checks, outcome.Checks)
 	for _, check := range result.Checks {
 		r.trace(Event{Kind: EventCheck, Skill: p.Skill, Text: describe(check)}, check)

