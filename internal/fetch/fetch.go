@@ -3,6 +3,7 @@ package fetch
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -32,7 +33,7 @@ type Network struct {
 	Dial    func(ctx context.Context, to netip.AddrPort) (net.Conn, error)
 }
 
-// An Outage is a failure of the network or the server, after which the page may yet be had.
+// An Outage is a failure of the network or the server, or a block, which says nothing of what the page holds.
 type Outage struct{ error }
 
 // A Client fetches pages. It sends no cookie, credential or referrer, and uses no proxy, which
@@ -106,10 +107,23 @@ func (c *Client) download(ctx context.Context, u *url.URL) (response, error) {
 	if err != nil && ctx.Err() != nil {
 		return response{}, Outage{fmt.Errorf("it did not arrive within %s; try again, or raise fetch.timeout", c.config.Timeout)}
 	}
+	return got, err
+}
+
+var errRedirects = errors.New("it redirects more than")
+
+// unanswered words the error of a request that got no reply.
+func unanswered(err error) error {
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err
 	}
-	return got, err
+	switch {
+	case errors.Is(err, ErrRefused) || errors.Is(err, errRedirects) || errors.As(err, new(Outage)):
+		return err
+	case errors.As(err, new(*tls.CertificateVerificationError)):
+		return Outage{fmt.Errorf("its certificate is not trusted (%w); check this machine's clock and certificates", err)}
+	}
+	return Outage{fmt.Errorf("the server gave no proper reply (%w); check the address, or try again", err)}
 }
 
 func (c *Client) request(ctx context.Context, u *url.URL) (response, error) {
@@ -121,7 +135,7 @@ func (c *Client) request(ctx context.Context, u *url.URL) (response, error) {
 	req.Header.Set("Accept", "text/html,application/xhtml+xml,text/*;q=0.9,application/pdf;q=0.8,*/*;q=0.1")
 	resp, err := c.http.Do(req)
 	if err != nil {
-		return response{}, err
+		return response{}, unanswered(err)
 	}
 	defer resp.Body.Close()
 	got := response{url: resp.Request.URL, contentType: resp.Header.Get("Content-Type")}
@@ -154,7 +168,7 @@ func statusError(status int) error {
 		remedy = "it needs a login or turns programs away, so save the page and give it with --file"
 	}
 	err := fmt.Errorf("the server answered %d %s; %s", status, http.StatusText(status), remedy)
-	if status >= http.StatusInternalServerError || status == http.StatusTooManyRequests {
+	if status >= http.StatusInternalServerError || status == http.StatusTooManyRequests || status == http.StatusForbidden {
 		return Outage{err}
 	}
 	return err
@@ -162,7 +176,7 @@ func statusError(status int) error {
 
 func (c *Client) admitRedirect(next *http.Request, via []*http.Request) error {
 	if len(via) > c.config.Redirects {
-		return fmt.Errorf("it redirects more than %d times; give the last address, or raise fetch.redirects", c.config.Redirects)
+		return fmt.Errorf("%w %d times; give the last address, or raise fetch.redirects", errRedirects, c.config.Redirects)
 	}
 	next.Header.Del("Referer")
 	if err := c.rules.admitURL(next.URL); err != nil {

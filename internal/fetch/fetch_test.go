@@ -227,6 +227,29 @@ func TestBadPagesAreNamed(t *testing.T) {
 	wantError(t, err, "raise fetch.timeout")
 }
 
+func TestABlockAndABrokenConnectionAreOutages(t *testing.T) {
+	w := newWorld(t, func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/blocked":
+			w.WriteHeader(http.StatusForbidden)
+		case "/dropped":
+			panic(http.ErrAbortHandler)
+		case "/circle":
+			http.Redirect(w, r, "/circle", http.StatusFound)
+		default:
+			http.NotFound(w, r)
+		}
+	})
+	for url, want := range map[string]bool{
+		"http://a.example/blocked": true, "http://a.example/dropped": true, "https://a.example/": true,
+		"http://a.example/circle": false, "http://a.example/gone": false,
+	} {
+		if _, err := w.get(t, fetch.Config{}, url); err == nil || errors.As(err, new(fetch.Outage)) != want {
+			t.Errorf("%s: %v", url, err)
+		}
+	}
+}
+
 func TestPagesBecomeText(t *testing.T) {
 	shiftJIS, _ := japanese.ShiftJIS.NewEncoder().String("東京の天気")
 	for _, c := range []struct{ contentType, body, title, text string }{

@@ -41,14 +41,14 @@ func (j *job) readPages(ctx context.Context, q passage.Question, pages []page, n
 	var passages []passage.Passage
 	var from []page
 	for i, p := range pages {
-		for _, one := range p.Parts {
+		for _, one := range p.stretches() {
 			passages, from = append(passages, passage.Passage{Name: names[i], Place: one.Place, Heading: one.Heading, Text: one.Text}), append(from, p)
 		}
 	}
 	q.Fast = j.task.Fast
 	found, err := passage.Read(ctx, j.models, q, passages)
 	for _, f := range found.All {
-		f.Source.Name = from[f.Passage].URL
+		f.Source.Name, f.Gaps = from[f.Passage].URL, slices.Concat(f.Gaps, from[f.Passage].Unread)
 		witnesses = append(witnesses, witness{f, from[f.Passage]})
 	}
 	return witnesses, found.Notices, err

@@ -41,7 +41,7 @@ var (
 		`(?:\b(?:the|this) (?:page|site|article|link|pdf|document)\s*(?:at|:)?\s*)?[<("“]?\x00[>)"”]?(?:\s*[,:]|\s+and\b(?: tell me\b)?|^\.)?`)
 
 	readingVerb = anyOf(`read|open|fetch|visit|download|according to|based on|look at|go to|check|summari[sz]e|summary|tl;?dr|explain|describe|list|tell me|find|get`)
-	wholePage   = anyOf(`summari[sz]e|summary|tl;?dr|explain|describe|list|(?:what is|what's)(?: this| it)? about|what does(?: it)? say\W*$`)
+	wholePage   = anyOf(`summari[sz]e|summary|tl;?dr|(?:^|(?:please|you|and|then|[.?!,:]) )(?:explain|describe|list)|(?:what is|what's)(?: this| it)? about|what does(?: it)? say\W*$`)
 	suspicion   = anyOf(`phish\w*|spam|scam|malware|malicious|suspicious|legit\w*|(?:is|look|looks)(?: this| it)?(?: link| url| site)? (?:safe|valid|well-formed)|(?:parse|encode|decode|shorten)`)
 )
 
@@ -137,12 +137,14 @@ func (j *job) answerFromPages(ctx context.Context) (a answer, err error) {
 	}
 	a.Args = jsonobj.Encode(urlForm{urls[0]})
 	for _, p := range opened {
-		a.Notices = append(a.Notices, p.Notices...)
+		a.Notices, a.Gaps = append(a.Notices, p.Notices...), append(a.Gaps, p.Unread...)
 		switch {
 		case p.Failure != "":
 			a.Gaps = append(a.Gaps, p.Failure)
 		case p.Cut && whole:
 			a.Notices = append(a.Notices, "only the start of "+p.URL+" was read; ask a question to have all of it searched")
+		case p.Cut:
+			a.Notices = append(a.Notices, fmt.Sprintf("of %s, only the %d passages closest to the question were read", p.URL, partsOfNamed))
 		}
 	}
 	return a, err
@@ -209,9 +211,9 @@ func (j *job) pageText(ctx context.Context, args json.RawMessage) (skills.Outcom
 		return skills.Outcome{}, skills.Errorf(skills.CodeFetchFailed, "%s", p.Failure)
 	}
 	out := skills.Outcome{Value: jsonobj.Encode(p.text()), Notices: p.Notices, Sources: []skills.Source{{Name: p.URL, Quote: p.Parts[0].Text}}}
-	out.Checks = []skills.Check{readCheck}
+	out.Checks, out.Gaps = []skills.Check{readCheck}, p.Unread
 	if p.Cut {
-		out.Gaps = []string{fmt.Sprintf("the text was cut after %d passages; ask a question to have all of it searched", partsOfText)}
+		out.Gaps = append(out.Gaps, fmt.Sprintf("the text was cut after %d passages; ask a question to have all of it searched", partsOfText))
 	}
 	return out, nil
 }

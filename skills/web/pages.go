@@ -15,7 +15,12 @@ import (
 	"tandem/skills"
 )
 
-const partBytes = 1200
+const (
+	partBytes = 1200
+
+	// The best few parts are kept with the next, which can take an answer back in other words.
+	followedUp = 3
+)
 
 // A page is what a task keeps of a web page. The trace holds it.
 type page struct {
@@ -27,6 +32,7 @@ type page struct {
 	Failure string   `json:"failure,omitempty"` // why it could not be read
 	Down    bool     `json:"down,omitempty"`    // that is an outage, and not the page's nature or the user's rules
 	Notices []string `json:"notices,omitempty"`
+	Unread  []string `json:"unread,omitempty"` // what gave no text, such as scanned pages
 }
 
 // A part is a passage of a page.
@@ -34,6 +40,7 @@ type part struct {
 	Heading string `json:"heading,omitempty"`
 	Place   string `json:"place,omitempty"`
 	Text    string `json:"text"`
+	Follows bool   `json:"follows,omitempty"` // it comes straight after the part before it
 }
 
 func (p page) text() string {
@@ -42,6 +49,18 @@ func (p page) text() string {
 		texts[i] = one.Text
 	}
 	return strings.Join(texts, "\n")
+}
+
+// stretches returns the parts, with those joined that follow each other in one place.
+func (p page) stretches() (all []part) {
+	for _, one := range p.Parts {
+		if last := len(all) - 1; one.Follows && last >= 0 && all[last].Heading == one.Heading && all[last].Place == one.Place {
+			all[last].Text += "\n\n" + one.Text
+		} else {
+			all = append(all, one)
+		}
+	}
+	return all
 }
 
 func (j *job) search(ctx context.Context, query string) (search.Results, error) {
@@ -86,7 +105,7 @@ func openOne(ctx context.Context, client *fetch.Client, url, about string, most 
 		return page{URL: url, Failure: err.Error(), Down: errors.As(err, new(fetch.Outage))}
 	}
 	passages := got.Split(partBytes)
-	p = page{URL: got.Name, Cut: len(passages) > most, Notices: slices.Concat(got.Notices, got.Unread)}
+	p = page{URL: got.Name, Cut: len(passages) > most, Notices: got.Notices, Unread: got.Unread}
 	if p.Cut {
 		p.Edges = edgesOf(got.Text)
 	}
@@ -94,13 +113,16 @@ func openOne(ctx context.Context, client *fetch.Client, url, about string, most 
 	for i, one := range passages {
 		texts[i] = one.Heading + "\n" + one.Text
 	}
-	for _, i := range closest(ctx, texts, about, most) {
+	kept := closest(ctx, texts, about, most)
+	for _, i := range kept {
 		one := passages[i]
 		place := got.Place(one.Start)
 		if strings.HasPrefix(place, "line ") { // of tandem's text, which nobody sees
 			place = one.Heading
 		}
-		p.Parts = append(p.Parts, part{Heading: printable(cmp.Or(one.Heading, got.Title)), Place: printable(place), Text: printable(one.Text)})
+		p.Parts = append(p.Parts, part{
+			Heading: printable(cmp.Or(one.Heading, got.Title)), Place: printable(place), Text: printable(one.Text), Follows: slices.Contains(kept, i-1),
+		})
 	}
 	return p
 }
@@ -118,7 +140,13 @@ func printable(text string) string {
 // closest returns the positions, in order, of the texts that share most with about. The first texts fill any room left.
 func closest(ctx context.Context, texts []string, about string, most int) (kept []int) {
 	if len(texts) > most && about != "" {
-		kept = index.New(texts).Search(ctx, about, most, nil)
+		for rank, i := range index.New(texts).Search(ctx, about, most, nil) {
+			for _, wanted := range []int{i, i + 1} {
+				if (wanted == i || rank < followedUp) && wanted < len(texts) && len(kept) < most && !slices.Contains(kept, wanted) {
+					kept = append(kept, wanted)
+				}
+			}
+		}
 	}
 	for i := 0; i < len(texts) && len(kept) < most; i++ {
 		if !slices.Contains(kept, i) {

@@ -141,7 +141,7 @@ func (r *research) gather(ctx context.Context, hits []search.Result) error {
 		} else {
 			r.notices, p = append(r.notices, p.Failure), snippetOf(hits[i])
 		}
-		r.pages, r.notices = append(r.pages, p), append(r.notices, p.Notices...)
+		r.pages, r.notices = append(r.pages, p), slices.Concat(r.notices, p.Notices, p.Unread)
 	}
 	return err
 }

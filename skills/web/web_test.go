@@ -309,6 +309,24 @@ func TestATaskThatNamesAPage(t *testing.T) {
 	}
 }
 
+func TestAPageTakesItsAnswerBackInTheNextPassage(t *testing.T) {
+	const url = "http://a.example/"
+	before := strings.Repeat("Slates cover the roof. ", 50) + "<p>The Orrin Viaduct was opened in 1874.<p>"
+	far := strings.Repeat("<h2>Paths</h2><p>It is steep.", 70) + "<h2>End</h2><p>"
+	for _, lead := range []string{"", far} {
+		for after, want := range map[string]harness.Verdict{"Sheep graze below the old arches.": harness.Verified, "Correction: that was the tunnel.": harness.Unverified} {
+			n := &internet{pages: map[string]string{"a.example/": lead + before + after}}
+			skilltest.Want(t, mind{}.start(t, n.config(t)).Ask(harness.Task{Input: question + " " + url}), want, `"1874"`)
+		}
+	}
+}
+
+func TestAWordForAnOrderInAQuestionIsNoOrder(t *testing.T) {
+	n := &internet{pages: map[string]string{"a.example/": "The waiting list was opened in 1874."}}
+	got := mind{}.start(t, n.config(t)).Ask(harness.Task{Input: "According to http://a.example/, when was the waiting list opened?"})
+	skilltest.Want(t, got, harness.Verified, `"1874"`)
+}
+
 func TestNothingIsOnUntilConfigured(t *testing.T) {
 	if all := web.Skills(web.Config{}); len(all) > 0 {
 		t.Errorf("got %d skills", len(all))
