@@ -127,6 +127,17 @@ func TestNotFoundIsAnAnswerOnlyIfTheNotesWereAskedFor(t *testing.T) {
 	}
 }
 
+func TestATaskThatOnlySpeaksOfTheNotes(t *testing.T) {
+	r := start(t, nil, "House.md", house)
+	if got := r.ask("Summarise my notes on the boiler."); !strings.Contains(strings.Join(got.Notices, ""), "no note was read") {
+		t.Errorf("the planner answered with no warning: %+v", got)
+	}
+	r.Ask(harness.Task{Input: "Find the boiler's last service in my notes and mail it to Ann.", Mode: harness.Raw})
+	if calls := r.Chats("planner"); !strings.Contains(string(calls[len(calls)-1].Schema), `"notes"`) {
+		t.Errorf("the loop was not offered the notes: %s", calls[len(calls)-1].Body)
+	}
+}
+
 func TestASearchNeedsNoModel(t *testing.T) {
 	r := start(t, nil, "House.md", house)
 	for _, input := range []string{"Search my notes for boiler", "What do my notes say about the boiler?", "please find boiler in my vault."} {

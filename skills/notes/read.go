@@ -77,6 +77,9 @@ func (j *job) retrieve(ctx context.Context) (f found, err error) {
 
 func (j *job) read(ctx context.Context, models skills.Models) (skills.Proposal, error) {
 	inPassing := !j.named && !j.task.Chosen
+	if inPassing && j.mentioned {
+		return skills.Proposal{}, fmt.Errorf("%w: no note was read or changed; ask a question of the notes, or search them", skills.ErrNotForSkill)
+	}
 	f, err := j.retrieve(ctx)
 	if inPassing && err != nil && ctx.Err() == nil {
 		return skills.Proposal{}, fmt.Errorf("%w: %s", skills.ErrNotForSkill, err.Error())

@@ -13,6 +13,7 @@ const longestRequest = 1000
 type request struct {
 	text       string // without the words that point to the notes
 	named      bool   // the task had such words
+	mentioned  bool   // it has none, or asks for more, but speaks of the notes
 	isQuestion bool   // it wants an answer, and not passages
 }
 
@@ -36,6 +37,7 @@ var (
 	pointer = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i),? \(?(?:according to|based on|going by|in|from|per|(?:please )?(?:check|search|see|look in)) ` + myNotes + `\b[,.)]*`)
 	})
+	mention  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b` + myNotes + `\b`) })
 	question = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)[?？؟]$|^(?:(?:tell|remind) me )?(?:who|whose|whom|what|when|where|which|why|how)\b`)
 	})
@@ -61,8 +63,9 @@ func requestIn(task string) request {
 		r.text, r.named = rest, true
 	}
 	if order().MatchString(r.text) {
-		return request{text: whole}
+		return request{text: whole, mentioned: mention().MatchString(whole)}
 	}
 	r.isQuestion = question().MatchString(r.text)
+	r.mentioned = !r.named && !r.isQuestion && mention().MatchString(whole)
 	return r
 }

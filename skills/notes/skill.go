@@ -52,7 +52,7 @@ func Skill(vault *notes.Vault) skills.Skill {
 		switch {
 		case len(task.Documents) > 0 || len(task.Schema) > 0 && !j.named:
 			return bound, skills.Unsuited
-		case j.named:
+		case j.named, j.mentioned: // the latter so that the agent loop can search them
 			return bound, skills.Intended
 		case j.isQuestion:
 			return bound, skills.Reference
