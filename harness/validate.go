@@ -35,10 +35,8 @@ func (h *Harness) Validate(t Task) error {
 			return invalid("schema", "%v", err)
 		}
 	}
-	for _, d := range t.Documents {
-		if err := d.validate(); err != nil {
-			return err
-		}
+	if err := t.validateDocuments(); err != nil {
+		return err
 	}
 	for _, turn := range t.History {
 		if !slices.Contains([]string{"system", "user", "assistant"}, turn.Role) {
@@ -88,15 +86,19 @@ func (t Task) deadline() (time.Duration, error) {
 	return d, nil
 }
 
-func (d Document) validate() error {
-	if len(d.Data) == 0 {
-		return nil
+// validateDocuments lets an unreadable document pass beside a readable one: whoever reads them names it.
+func (t Task) validateDocuments() error {
+	var causes []string
+	for _, d := range t.Documents {
+		if len(d.Data) > 0 && d.Text != "" {
+			return invalid("documents", "%q has both text and data; give one", d.Name)
+		}
+		if err := document.Check(d.Name, d.Data); len(d.Data) > 0 && err != nil {
+			causes = append(causes, err.Error())
+		}
 	}
-	if d.Text != "" {
-		return invalid("documents", "%q has both text and data; give one", d.Name)
-	}
-	if err := document.Check(d.Name, d.Data); err != nil {
-		return invalid("documents", "%v", err)
+	if len(causes) > 0 && len(causes) == len(t.Documents) {
+		return invalid("documents", "%s", strings.Join(causes, "; "))
 	}
 	return nil
 }

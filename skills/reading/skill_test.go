@@ -193,7 +193,7 @@ func TestABadDocumentIsNamedAndTheRestSearched(t *testing.T) {
 	rig := start(t, says("3 March 2024"), nil)
 	for cause, bad := range map[string]harness.Document{
 		"unpacks to more than": {Name: "bomb.docx", Data: bomb.Bytes()},
-		"is not text":          {Name: "photo.jpg", Text: "\xff\xd8\xff\x00\x00\x01\x02"},
+		"is not text":          {Name: "photo.jpg", Data: []byte("\xff\xd8\xff\x00\x00\x01\x02")},
 	} {
 		asked := task(when, house)
 		asked.Documents = append(asked.Documents, bad)

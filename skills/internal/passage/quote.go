@@ -38,12 +38,23 @@ func Quoted(source skills.Source, text string) skills.Check {
 	return skills.Check{Name: "quote", Passed: true, Detail: "the quote stands in " + source.Name}
 }
 
-// Same reports whether two answers differ only in case and punctuation.
-func Same(a, b string) bool {
-	bare := func(text string) string {
-		return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) }), " ")
+// Same reports whether two answers differ only in case and in punctuation that says nothing.
+func Same(a, b string) bool { return bare(a) == bare(b) }
+
+// bare keeps the marks in "-40", "1.500", "3/4", "5%" and "C#".
+func bare(text string) string {
+	runes := []rune(strings.ToLower(text) + " ")
+	for i, r := range runes {
+		opensNumber := unicode.IsPunct(r) && unicode.IsDigit(runes[i+1]) &&
+			(i > 0 && unicode.IsDigit(runes[i-1]) || strings.ContainsRune("-–.", r) && (i == 0 || runes[i-1] == ' '))
+		switch {
+		case opensNumber && r == '–', r == '−':
+			runes[i] = '-'
+		case unicode.IsPunct(r) && !opensNumber && !strings.ContainsRune("#%‰@&", r):
+			runes[i] = ' '
+		}
 	}
-	return bare(a) == bare(b)
+	return oneLine(string(runes))
 }
 
 // Mark returns retrieved text as data for a prompt, between markers that it cannot close. Nor can
