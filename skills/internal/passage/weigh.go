@@ -1,19 +1,11 @@
 package passage
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"tandem/skills"
-	"tandem/skills/internal/passage/internal/literal"
-	"tandem/skills/internal/passage/internal/prose"
-)
-
-const (
-	revisionReach = 2   // sentences after the quote, which can take it back without naming it
-	sameSubject   = 0.3 // the weight of shared words at which a revision further off may be about it
-	sameQuestion  = 0.7 // and at which another sentence may answer too
 )
 
 // findings keeps the first answer of each passage.
@@ -48,8 +40,8 @@ func (r *reading) finding(l *lead) (Finding, bool) {
 		if last := len(l.votes) - 1; last >= 0 && len(claim.Readers) == 1 {
 			f.Gaps = append(f.Gaps, fmt.Sprintf("%s read the answer as %q", l.votes[last].by.Model, l.votes[last].Of(l.Text)))
 		}
-		if rival := r.rival(l.at, answer.Of(l.Text)); rival != "" {
-			f.Gaps = append(f.Gaps, rival)
+		if gap := cmp.Or(r.framing(l.at), r.rival(l.at, oneLine(answer.Of(l.Text)))); gap != "" {
+			f.Gaps = append(f.Gaps, gap)
 		}
 	case len(l.votes) == 0:
 		return Finding{}, false
@@ -68,45 +60,3 @@ func (r *reading) finding(l *lead) (Finding, bool) {
 	}
 	return f, true
 }
-
-// rival looks through all the text for a sentence that answers otherwise, or takes the answer back.
-func (c *corpus) rival(quote int, answer string) (gap string) {
-	for i, s := range c.sentences {
-		near := i > quote && i <= quote+revisionReach && s.passage == c.sentences[quote].passage
-		if i == quote || s.own == 0 && !near && !s.revises {
-			continue
-		}
-		text := c.text(i)
-		if s.revises && (near || c.weightOf(s.own) >= sameSubject || strings.Contains(text, answer)) && c.Sentence(text).Qualifier(prose.Revision) != "" ||
-			near && i == quote+1 && c.pointsBack(i) && c.Sentence(text).Qualifier(prose.Negation|prose.Hedge) != "" {
-			return fmt.Sprintf("%s may take that back: %q", c.nameOf(i), excerpt(text))
-		}
-		if s.own == 0 || c.weightOf(s.own|s.setting) < sameQuestion || c.weightOf(c.termsOf(i)) < sameQuestion || strings.HasPrefix(text, "#") {
-			continue
-		}
-		if other := c.Sentence(text); other.Qualifier(prose.Negation) != "" || other.Offers(answer) != "" {
-			return fmt.Sprintf("%s may give another answer: %q", c.nameOf(i), excerpt(text))
-		}
-	}
-	return ""
-}
-
-// termsOf returns the terms that a sentence is about: its own, its heading's, and those it points back to.
-func (c *corpus) termsOf(i int) literal.Terms {
-	s := c.sentences[i]
-	if c.pointsBack(i) {
-		return s.own | s.setting
-	}
-	for _, t := range c.Language.Tokens(s.heading) {
-		s.own |= c.Match(t)
-	}
-	return s.own
-}
-
-// pointsBack reports a sentence that opens with a word such as "it", "that" or "but".
-func (c *corpus) pointsBack(i int) bool {
-	tokens := c.Language.Tokens(c.text(i))
-	return len(tokens) > 0 && tokens[0].Is(prose.Pronoun|prose.Link|prose.Conjunction|prose.Filler|prose.Negation|prose.Past)
-}
-
-func excerpt(text string) string { return fmt.Sprintf("%.160s", oneLine(text)) }

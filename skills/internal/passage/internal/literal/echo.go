@@ -15,8 +15,8 @@ var (
 	subjectAsks = strings.Fields("quién quiénes wer quem кто kim ai siapa 谁 誰")
 )
 
-// echoes is the reading for a language whose grammar code does not know: the sentence opens with
-// the question's words and the answer, and has nothing else before its next comma.
+// echoes is the reading for a language whose grammar code does not know: the sentence has
+// the question's words and the answer, and nothing else.
 func (s *Sentence) echoes(candidate run) bool {
 	ask := run{s.q.ask, s.q.end}
 	if s.q.Kind.IsDate() {
@@ -35,16 +35,9 @@ func (s *Sentence) echoes(candidate run) bool {
 	}
 	asked, askAt := spoken(s.q.tokens, ask)
 	said, answerAt := spoken(s.tokens, candidate)
-	if len(asked) == 0 || len(said) < len(asked) || answerAt > len(asked) {
+	if len(asked) == 0 || len(said) != len(asked) {
 		return false
 	}
-	if len(said) > len(asked) {
-		between := run{max(slices.Index(s.tokens, said[len(asked)-1])+1, candidate.to), slices.Index(s.tokens, said[len(asked)])}
-		if !s.q.Kind.IsDate() || between.from > between.to || !s.any(between, prose.Break) {
-			return false
-		}
-	}
-	said = said[:len(asked)]
 	if s.q.Kind.IsDate() || s.q.Kind.IsFigure() {
 		return sameButForOneMove(asked, said)
 	}

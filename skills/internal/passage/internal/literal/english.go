@@ -22,7 +22,7 @@ func (s *Sentence) statesInEnglish(candidate run, setting Setting) bool {
 	if !hasFocus {
 		return false
 	}
-	aside := s.asides()
+	aside := s.asides(candidate)
 	words, _ := wordsOf(s.tokens, func(i int) bool { return aside[i] || candidate.holds(i) && i != s.head(candidate) })
 	for _, f := range s.q.frames() {
 		fit := fitting{s, f, candidate, words, setting}
@@ -55,8 +55,9 @@ func (s *Sentence) withFocus(r run) (run, bool) {
 	return r, true
 }
 
-// asides marks what stands in brackets, and a remark between commas that has none of the question's words.
-func (s *Sentence) asides() []bool {
+// asides marks a remark between commas that has none of the question's words, and brackets that
+// gloss a name or hold only figures. Other words in brackets may limit the statement or the answer.
+func (s *Sentence) asides(answer run) []bool {
 	aside := make([]bool, len(s.tokens))
 	for i := range s.tokens {
 		closing := ")"
@@ -66,12 +67,18 @@ func (s *Sentence) asides() []bool {
 			continue
 		}
 		length := slices.IndexFunc(s.tokens[i+1:], func(t prose.Token) bool { return t.Text == closing })
-		if end := i + length + 2; length >= 0 && (closing == ")" || !slices.Contains(s.asked[i:end], true)) {
-			if s.says(end, ",") && s.is(end+1, prose.Be) {
-				end++
-			}
-			copy(aside[i:end], slices.Repeat([]bool{true}, end-i))
+		end := i + length + 2
+		if length < 0 || closing == "," && slices.Contains(s.asked[i:end], true) {
+			continue
 		}
+		hasWords := slices.ContainsFunc(s.tokens[i:end], func(t prose.Token) bool { return !t.Is(prose.Digits | prose.Break | prose.Mark) })
+		if glossesName := i > 1 && s.is(i-1, prose.Capital) && i != answer.to && !s.says(end, ":"); closing == ")" && hasWords && !glossesName {
+			continue
+		}
+		if s.says(end, ",") && s.is(end+1, prose.Be) {
+			end++
+		}
+		copy(aside[i:end], slices.Repeat([]bool{true}, end-i))
 	}
 	return aside
 }
@@ -212,7 +219,7 @@ func (f fitting) answerFits(w word, role, wanted string, labelled bool) bool {
 		return kind == Count && w.ledBy("there")
 	case f.copula > 0 && !kind.IsFigure(): // "the deposit is refundable" does not say what it is
 		isName := f.is(f.candidate.to-1, prose.Capital) && !w.ledBy("a", "an") && (f.candidate.to-f.candidate.from > 1 || !mayBeNationality(w.Text))
-		return labelled || isName || f.any(f.candidate, prose.Digits|prose.Money)
+		return labelled || isName || f.any(f.candidate, prose.Digits|prose.Money) || f.any(f.candidate, prose.Numeral) && f.any(f.candidate, unit)
 	}
 	asksHave := slices.ContainsFunc(f.q.tokens[max(0, len(f.q.tokens)-2):], func(t prose.Token) bool { return t.Text == "have" })
 	return asksHave == w.ledBy("has", "have", "had")
@@ -243,7 +250,7 @@ func (f fitting) voiceFits(clause []word, supplied int) bool {
 func (f fitting) tenseFits(clause []word) bool {
 	var said []prose.Token
 	for _, w := range clause {
-		if said = append(said, w.lead...); !f.isAnswer(w) {
+		if said = append(said, w.lead...); !f.isAnswer(w) && f.copula == 0 { // "Rated power: 2 kW" has no verb
 			said = append(said, w.Token)
 		}
 	}
@@ -270,7 +277,7 @@ func tenseOf(tokens []prose.Token) string {
 func (f fitting) opensAt(start, supplied int) bool {
 	first, before := f.words[start], f.words[:start]
 	isName := func(w word) bool { return w.Is(prose.Capital) && !w.Is(prose.Limit|prose.Owner|prose.Past) }
-	for len(before) > 0 && len(first.lead) == 0 && isName(first) && !f.isAnswer(first) && isName(before[len(before)-1]) { // a given name
+	for len(before) > 0 && len(first.lead) == 0 && f.parts[supplied].Is(prose.Capital) && isName(first) && !f.isAnswer(first) && isName(before[len(before)-1]) { // a given name
 		first, before = before[len(before)-1], before[:len(before)-1]
 	}
 	if first.at != f.words[start].at && first.led(prose.Article|prose.Pronoun|prose.Preposition) {
@@ -293,7 +300,8 @@ func (f fitting) opensAt(start, supplied int) bool {
 	}
 	// An opening phrase sets the scene of an event, but limits a state: "for children, the dose is".
 	opening, _, _ := strings.Cut(before[0].role(), " ")
-	isScene := slices.Contains([]string{"in", "when", "although", "while", "as", "with"}, opening) || opening == "" && slices.Contains([]string{"after", "during", "following", "despite"}, before[0].Text)
+	isDated := opening == "in" && !slices.ContainsFunc(before, func(w word) bool { return !w.Is(prose.Digits | prose.Calendar | prose.Period | prose.About) })
+	isScene := isDated || slices.Contains([]string{"when", "although", "while", "as", "with"}, opening) || opening == "" && slices.Contains([]string{"after", "during", "following", "despite"}, before[0].Text)
 	isEvent := f.copula == 0 && !f.q.Kind.IsFigure() && tenseOf(f.q.tokens) == "past"
 	inOnePiece := !slices.ContainsFunc(before[1:], func(w word) bool { return w.led(prose.Break) && !w.Is(prose.Digits) || w.ledBy("that") })
 	return first.ledBy(",") && isScene && isEvent && inOnePiece
@@ -320,13 +328,15 @@ func (f fitting) doer(start int) int {
 func (f fitting) closesAt(at int) bool {
 	if at == len(f.words) {
 		last := f.tokens[max(f.words[at-1].at+1, f.candidate.to):]
-		return roleOf(slices.DeleteFunc(slices.Clone(last), func(t prose.Token) bool { return f.asides()[slices.Index(f.tokens, t)] })) == ""
+		return roleOf(slices.DeleteFunc(slices.Clone(last), func(t prose.Token) bool { return f.asides(f.candidate)[slices.Index(f.tokens, t)] })) == ""
 	}
 	next, afterAnswer := f.words[at], f.isAnswer(f.words[at-1])
 	switch {
-	case next.ledBy(";"), next.ledBy(",") && next.ledBy("which", "who", "where"), next.ledBy("and") && (next.Is(prose.Past) || next.led(prose.Be|prose.Auxiliary)):
+	case afterAnswer && f.q.Kind == Span && next.Text == "long" && len(next.lead) == 0:
+		return f.closesAt(at + 1)
+	case next.ledBy(",") && next.ledBy("which", "who", "where"), next.ledBy("and") && (next.Is(prose.Past) || next.led(prose.Be|prose.Auxiliary)):
 		return true
-	case next.ledBy(",") && !f.q.Kind.IsFigure() && (next.ledBy("when", "while", "but", "although", "with") || len(next.lead) == 1 && strings.HasSuffix(next.Text, "ing") && !next.Is(prose.Capital)),
+	case next.ledBy(",") && !f.q.Kind.IsFigure() && !f.q.IsOfState() && (next.ledBy("when", "while", "with") || len(next.lead) == 1 && strings.HasSuffix(next.Text, "ing") && !next.Is(prose.Capital)),
 		next.ledBy(",") && f.q.Kind.IsDate() && next.ledBy("and"),
 		next.ledBy(",") && (next.Is(prose.Past) || next.led(prose.Be)) && slices.ContainsFunc(f.words[:at], f.isRemark):
 		return true
@@ -335,6 +345,13 @@ func (f fitting) closesAt(at int) bool {
 	case f.q.Kind.IsFigure() || afterAnswer && f.any(f.candidate, number) && !f.q.Kind.IsDate(): // "5 mg for children"
 		return false
 	}
-	preposition, _, _ := strings.Cut(next.role(), " ")
-	return slices.Contains([]string{"in", "with", "by"}, preposition) || afterAnswer && f.q.Kind.IsDate() && preposition == "for"
+	// A further phrase adds to an event, but limits a state: "the office is in Leeds on Mondays".
+	switch preposition, _, _ := strings.Cut(next.role(), " "); {
+	case f.q.IsOfState():
+		return afterAnswer && f.q.Kind.IsDate() && preposition == "in" && next.Is(prose.Capital) && !next.Is(prose.Calendar)
+	case preposition == "in":
+		return next.Is(prose.Capital | prose.Digits)
+	default:
+		return preposition == "by" || preposition == "with" && f.q.Kind != Name || preposition == "for" && afterAnswer && f.q.Kind.IsDate()
+	}
 }

@@ -1,7 +1,7 @@
 // Package literal is code's own reading of a question and a sentence: what kind of answer is asked
 // for, which phrases could be it, and whether the sentence states one in the question's own words.
 //
-// It knows the word order of English. In other languages it reads only dates and figures.
+// It knows the word order of English. In other languages it reads only what repeats the question.
 // A Question never changes, and may be used concurrently.
 package literal
 
@@ -132,6 +132,9 @@ func (q *Question) findFocus() {
 	}
 	q.focus, q.end = q.tokens[q.end:end], end
 }
+
+// IsOfState reports a question about what is or will be, which unlike what happened can change.
+func (q *Question) IsOfState() bool { return q.Language.IsEnglish() && tenseOf(q.tokens) != "past" }
 
 // Match returns the terms that a word may be a form of.
 func (q *Question) Match(t prose.Token) (terms Terms) {

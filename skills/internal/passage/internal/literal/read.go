@@ -32,7 +32,7 @@ func (s *Sentence) Read(setting Setting) (answer prose.Span, doubt string) {
 		}
 		return !s.fitsKind(r) || !s.echoes(r)
 	})
-	if len(stated) == 1 {
+	if len(stated) == 1 && s.standsClear(stated[0], setting) {
 		return s.span(stated[0]), ""
 	}
 	for _, term := range s.q.Terms {
@@ -52,24 +52,36 @@ func (s *Sentence) doubt(setting Setting) string {
 		return "the task says more than one plain question"
 	case strings.ContainsAny(s.Text, "?？"):
 		return "the quote asks rather than states"
-	case strings.Contains(s.Text, "~~") || strings.HasPrefix(s.Text, ">") || strings.Contains(s.Text, "<!--") || strings.Contains(s.Text, "[ ]"):
-		return "the quote is struck out, hidden, still to be done or cited from elsewhere"
+	case strings.Contains(s.Text, "~~") || strings.Contains(s.Text, "<!--") || strings.Contains(s.Text, "[ ]"):
+		return "the quote is struck out, hidden or still to be done"
 	case len(s.Text) > prose.LongestSentence/2 && !s.is(len(s.tokens)-1, prose.Break):
 		return "the quote is part of a longer sentence"
 	}
 	if word := s.Qualifier(prose.Negation | prose.Hedge | prose.Revision); word != "" {
 		return fmt.Sprintf("the quote says %q and the question does not", word)
 	}
-	frame := prose.Revision
-	if strings.HasSuffix(setting.Before, ":") {
-		frame |= prose.Negation | prose.Hedge
-	}
-	for _, word := range []string{s.q.Sentence(setting.Before).Qualifier(frame), s.q.Sentence(setting.Heading).Qualifier(prose.Negation | prose.Hedge | prose.Revision)} {
-		if word != "" {
-			return fmt.Sprintf("the text above the quote says %q", word)
-		}
-	}
 	return ""
+}
+
+// standsClear refuses an answer that is a blank in a form, that has a sign or a footnote's mark
+// stuck to it, or that the layout may have set beside the wrong label.
+func (s *Sentence) standsClear(r run, setting Setting) bool {
+	answer := s.span(r)
+	before, after := s.Text[:answer.Start], s.Text[answer.End:]
+	isLink, isStressed := strings.HasSuffix(before, "[[") || strings.HasPrefix(after, "]("), strings.Count(s.Text, "*")%2 == 0 || strings.HasPrefix(s.Text, "* ")
+	hasFigure := s.any(r, prose.Digits)
+	switch {
+	case s.isPair && (!hasFigure || !strings.Contains(setting.Before, "|")): // it may be the header
+		return false
+	case strings.HasSuffix(strings.TrimRight(before, " "), ":\n") && !hasFigure:
+		return false
+	case strings.Trim(strings.ToLower(answer.Of(s.Text)), "x_- ") == "":
+		return false
+	case s.is(r.from, prose.Glued) && s.says(r.from-1, "[", "{", "#", "@", "-", "!", "^", "~", "/", "\\") && !isLink:
+		return false
+	}
+	return !s.is(r.to, prose.Glued) || !s.says(r.to, "-", "#", "^", "†", "/") && (!s.says(r.to, "*") || isStressed) &&
+		(!s.says(r.to, "!") || s.q.Kind != Thing) && !strings.HasPrefix(after, "[^")
 }
 
 // Qualifier returns a word of the given classes that the question lacks, if the sentence has one.
@@ -100,21 +112,4 @@ func (s *Sentence) isOnePhrase(r run) bool {
 }
 
 // vague are words that stand where an answer would, and name nothing.
-var vague = strings.Fields("someone somebody something anyone anybody everyone everybody everything others one unknown unclear pending missing same see war")
-
-// Offers reports whether the sentence has something of the kind asked for that is not the answer.
-func (s *Sentence) Offers(answer string) (other string) {
-	if _, _, repeats := s.Whole(answer); repeats && len(s.typed()) <= 1 {
-		return ""
-	}
-	runs := s.typed()
-	if kind := s.q.Kind; !kind.IsDate() && !kind.IsFigure() && kind != Name {
-		runs = s.candidates()
-	}
-	for _, r := range runs {
-		if text := s.span(r).Of(s.Text); !strings.Contains(answer, text) {
-			return text
-		}
-	}
-	return ""
-}
+var vague = strings.Fields("someone somebody something anyone anybody everyone everybody everything others one unknown unclear vacant unassigned missing same see war")

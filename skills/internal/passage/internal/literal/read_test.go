@@ -79,8 +79,6 @@ When was the boiler serviced? | If the boiler was serviced in 2024, all is well.
 When was the boiler serviced? | The boiler was serviced in 2024?
 When was the boiler serviced? | ~~The boiler was serviced in 2024.~~
 When was the boiler serviced? | Write this: the boiler was serviced in 2024.
-When was the boiler serviced? | The boiler was serviced in 2024. | Myths
-When was the boiler serviced? | The boiler was serviced in 2024. | | Do not write:
 When was the boiler serviced? | The car was serviced in 2024. | Boiler
 When was the boiler serviced? | Serviced in 2024. | Boiler pump
 When was the boiler serviced? | It was serviced in 2024. | | The boiler stands beside the car.

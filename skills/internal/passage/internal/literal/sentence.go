@@ -1,7 +1,10 @@
 package literal
 
 import (
+	"regexp"
 	"slices"
+	"strings"
+	"sync"
 
 	"tandem/skills/internal/passage/internal/prose"
 )
@@ -18,6 +21,7 @@ type Sentence struct {
 	q      *Question
 	tokens []prose.Token
 	asked  []bool // by token: the question has the word
+	isPair bool   // it is a table's row of two cells
 }
 
 // A run is the tokens from one position up to another.
@@ -29,14 +33,39 @@ func (r run) holds(i int) bool { return r.from <= i && i < r.to }
 func (q *Question) Sentence(text string) *Sentence {
 	s := &Sentence{Text: text, q: q, tokens: q.Language.Tokens(text)}
 	s.asked = make([]bool, len(s.tokens))
+	s.settleLayout()
 	for i, t := range s.tokens {
 		isOtherName := q.Language.IsEnglish() && t.Is(prose.Capital) && i > 0 && !q.has(t) // Bergen is not Berg
-		s.asked[i] = q.Match(t) != 0 && !isOtherName && (!t.Is(prose.Unspaced) || s.pairAsked(i-1) || s.pairAsked(i))
+		isSyllable := t.Is(prose.Unspaced) || q.Language.Code == "vi" && !t.Is(prose.Capital|prose.Digits)
+		s.asked[i] = q.Match(t) != 0 && !isOtherName && (!isSyllable || s.pairAsked(i-1) || s.pairAsked(i))
 	}
 	return s
 }
 
-// pairAsked reports whether the question has two neighbouring characters, since one says little.
+// settleLayout takes a clause's number for a mere mark, and a row of two cells for "label: value".
+func (s *Sentence) settleLayout() {
+	for i, numbered := 0, clauseNumber().MatchString(s.Text); numbered && !s.is(i, prose.Capital); i++ {
+		s.tokens[i].Class = prose.Mark
+	}
+	if s.isPair = strings.Count(strings.Trim(s.Text, "|"), "|") == 1; !s.isPair {
+		return
+	}
+	for i := range s.tokens {
+		switch t := &s.tokens[i]; {
+		case t.Text != "|":
+		case i == 0 || i == len(s.tokens)-1:
+			t.Class = prose.Mark
+		default:
+			t.Text = ":"
+		}
+	}
+}
+
+var clauseNumber = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:\d{1,2}(?:\.\d{1,2})+\.? (?:The|An?) |\d{1,2}[.)] \p{Lu})`)
+})
+
+// pairAsked reports whether the question has two neighbouring syllables, since one says little.
 func (s *Sentence) pairAsked(i int) bool {
 	for j := 0; i >= 0 && i+1 < len(s.tokens) && j+1 < len(s.q.tokens); j++ {
 		if s.q.tokens[j].Text == s.tokens[i].Text && s.q.tokens[j+1].Text == s.tokens[i+1].Text {

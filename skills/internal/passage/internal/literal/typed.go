@@ -188,7 +188,8 @@ func (s *Sentence) fitsKind(r run) bool {
 	case Share:
 		return s.any(r, prose.Percent)
 	case Name, Place:
-		return !isDate && !s.any(r, number|prose.Calendar) && (s.any(r, prose.Capital) || s.is(r.from-1, prose.Article))
+		isNumbered := s.q.Kind == Place && s.is(r.from, prose.Capital) && r.to-r.from == 2 && len(s.tokens[r.to-1].Text) < 4 // "Room 4"
+		return !isDate && !s.any(r, prose.Calendar) && (isNumbered || !s.any(r, number)) && (s.any(r, prose.Capital) || s.is(r.from-1, prose.Article))
 	}
 	return true
 }

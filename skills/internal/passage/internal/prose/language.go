@@ -159,8 +159,13 @@ func settleEnglish(tokens []Token, i int, written string) {
 	case len(t.Text) > 3 && strings.HasSuffix(t.Text, "ed") && !strings.HasSuffix(t.Text, "eed") && !t.Is(Numeral):
 		t.Class |= Past
 	}
+	if i > 0 && tokens[i-1].Is(Article) { // "the rated power"
+		t.Class &^= Past
+	}
 	opens := i == 0 || tokens[i-1].Is(Break|Mark)
 	switch {
+	case t.Text == "no" && !opens && tokens[i-1].IsContent() && t.Is(Capital) && i+1 < len(tokens) && strings.Contains(".:", tokens[i+1].Text): // "Order No."
+		t.Stem, t.Class = wording.Stem("number"), t.Class&^Negation
 	case t.Is(Calendar) && t.Is(Capital):
 		t.Class &^= Function | Hedge
 	case t.Is(Calendar):
