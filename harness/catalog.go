@@ -78,6 +78,10 @@ func (r *run) apply(skill skills.Skill) (skills.Skill, skills.Suitability) {
 	applied, suits := skill.For(view)
 	applied.Name, applied.Effect, applied.Schema = skill.Name, skill.Effect, skill.Schema
 	r.intended[skill.Name] = suits == skills.Intended
+	if suits == skills.Likely {
+		r.likely[skill.Name] = true
+		return applied, skills.Possible
+	}
 	if suits == skills.Reference || suits == skills.RemoteReference {
 		r.addReference(applied, suits)
 		return applied, skills.Unsuited

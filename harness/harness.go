@@ -133,6 +133,7 @@ func (h *Harness) newRun(t Task, o Options) *run {
 		options:    o,
 		taskSchema: sync.OnceValues(func() (*schema.Schema, error) { return schema.Compile(t.Schema) }),
 		intended:   map[string]bool{},
+		likely:     map[string]bool{},
 		documents:  sync.OnceValue(t.documentsForSkills),
 		grades:     map[Grade]sitting{},
 		result:     Result{TaskID: o.TaskID, ID: cmp.Or(t.ID, o.TaskID), Meta: t.Meta},

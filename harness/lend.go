@@ -67,6 +67,7 @@ func (l *lent) Fill(ctx context.Context, role skills.Role, q skills.Question) (s
 func formOf(q skills.Question) workers.Form {
 	form := workers.Form{
 		Instructions: q.Instructions, Task: q.Text, Schema: q.Schema, MaxTokens: q.MaxTokens, Odds: q.Odds, Refuted: q.Refuted, Why: q.Why,
+		Prose: q.Prose,
 	}
 	for _, example := range q.Examples {
 		form.Shots = append(form.Shots, workers.Shot{Task: example.Task, Value: example.Args})

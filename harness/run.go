@@ -41,6 +41,7 @@ type run struct {
 	ranked    bool
 	shortlist planner.Shortlist // those of them that are being chosen among
 	intended  map[string]bool   // the skills that the task's schema or documents call for
+	likely    map[string]bool   // those that know the task's wording as their kind
 
 	references []reference // where the task may be looked up, nearest first
 }

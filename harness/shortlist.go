@@ -72,6 +72,15 @@ func (r *run) nothingIsLike(among []skills.Skill) bool {
 	return r.shortlist.Unrelated() && len(numword.Find(r.task.Input)) == 0
 }
 
+// unrivalled returns the one skill that knows the task's wording, if the embedder sees no other for it.
+func (r *run) unrivalled(among []skills.Skill) (skills.Skill, bool) {
+	likely := slices.DeleteFunc(slices.Clone(among), func(s skills.Skill) bool { return !r.likely[s.Name] })
+	if len(likely) != 1 || likely[0].Effect != skills.Read || !r.shortlist.Allows(likely[0].Name) {
+		return skills.Skill{}, false
+	}
+	return likely[0], true
+}
+
 // contenders returns the few skills that a model chooses among, however many there are.
 func (r *run) contenders(among []skills.Skill) []skills.Skill {
 	if len(r.shortlist) == 0 {

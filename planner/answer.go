@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"strings"
 
 	"tandem/pool"
 	"tandem/workers"
@@ -33,7 +32,7 @@ func Answer(ctx context.Context, model workers.Model, q Question) (pool.Reply, e
 	if err != nil {
 		return pool.Reply{}, err
 	}
-	if got.Content = withoutReasoning(got.Content); got.Content == "" {
+	if got.Content = workers.WithoutReasoning(got.Content); got.Content == "" {
 		return pool.Reply{}, fmt.Errorf("%w: %s gave an empty answer", pool.ErrBadOutput, got.Model)
 	}
 	return got, nil
@@ -64,13 +63,4 @@ func (q Question) withDocuments() string {
 func quoted(v any) string {
 	text, _ := json.Marshal(v) // plain structs and a compiled schema always encode
 	return string(text)
-}
-
-// withoutReasoning drops a leading think block, which some servers leave in the content.
-func withoutReasoning(text string) string {
-	text = strings.TrimSpace(text)
-	if strings.HasPrefix(text, "<think>") {
-		_, text, _ = strings.Cut(text, "</think>")
-	}
-	return strings.TrimSpace(text)
 }

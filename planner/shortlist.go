@@ -17,6 +17,9 @@ const (
 	// Below this similarity the closest skill is merely the least unlike.
 	plausibleSimilarity = 0.25
 
+	// From this similarity on, a skill is a rival to one that knows the task by its wording.
+	rivalSimilarity = 0.45
+
 	// A skill this far behind the closest is not worth its place in a prompt.
 	contenderMargin = 0.2
 
@@ -44,6 +47,12 @@ func (s Shortlist) Sure() bool {
 // Favours reports whether the skill leads the list and is like the task.
 func (s Shortlist) Favours(skill string) bool {
 	return len(s) > 0 && s[0].Skill == skill && s[0].Similarity >= plausibleSimilarity
+}
+
+// Allows reports whether the embedder made something of the task, and no other skill is much like it.
+func (s Shortlist) Allows(skill string) bool {
+	isRival := func(m Match) bool { return m.Skill != skill && m.Similarity >= rivalSimilarity }
+	return len(s) > 0 && s[0].Similarity != 0 && !slices.ContainsFunc(s, isRival)
 }
 
 // Unrelated reports whether the embedder made something of the task, and no skill is at all like it.

@@ -54,6 +54,7 @@ type Question struct {
 	Schema       json.RawMessage
 	MaxTokens    int // default 160
 
+	Prose    bool // free text in place of Schema: the answer, and each example's Args, is a JSON string
 	Second   bool // a second reading, which no cache may answer
 	Shuffled bool // the options stand in another order than in an earlier question
 	Odds     bool // report Answer.Odds

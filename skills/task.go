@@ -58,4 +58,8 @@ const (
 
 	// RemoteReference is a Reference that sends the task's words off the machine, and so comes last.
 	RemoteReference
+
+	// Likely is Possible for a task whose wording code knows as the skill's kind. No model is asked
+	// to choose, unless the embedder finds another skill that is much like the task.
+	Likely
 )

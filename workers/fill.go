@@ -42,6 +42,9 @@ type Form struct {
 	Schema       json.RawMessage
 	MaxTokens    int // default 160; a reply that is cut off is asked for again with four times as many
 
+	// Prose asks for free text in place of Schema. The value, and that of each shot, is a JSON string.
+	Prose bool
+
 	// Odds asks for Filled.Odds.
 	Odds bool
 
@@ -66,6 +69,9 @@ type Filled struct {
 
 // Fill returns the model's answer to a form, which fits the form's whole schema.
 func Fill(ctx context.Context, model Model, f Form) (Filled, error) {
+	if f.Prose {
+		return prose(ctx, model, f)
+	}
 	whole, err := compile(f.Schema)
 	if err != nil {
 		return Filled{}, fmt.Errorf("compile the form's schema: %w", err)

@@ -1,6 +1,7 @@
 package calculator
 
 import (
+	"context"
 	"encoding/json"
 
 	"tandem/internal/jsonobj"
@@ -15,36 +16,62 @@ const formSchema = `{
   "additionalProperties": false
 }`
 
+const instructions = "Write the arithmetic expression that answers the question. Use only the numbers it needs. Do not compute it."
+
 // Skill returns the calculator skill.
 func Skill() skills.Skill {
-	return skills.Skill{
+	s := skills.Skill{
 		Name:        "calculator",
 		Description: "Arithmetic, and word problems about amounts.",
 		Effect:      skills.Read,
 		Schema:      json.RawMessage(formSchema),
-		Examples: []skills.Example{
-			example("A shelf holds 45 novels and 12 atlases. Readers borrow 17 novels. How many novels are still on the shelf?", "45-17", 28),
-			example("Mia packs 6 boxes with 8 jars each, and has 5 jars loose. How many jars does she have?", "6*8+5", 53),
-			example("After spending 14 dollars, Omar has 22 dollars. How much did he have at first?", "22+14", 36),
-			example("A choir of 84 singers and 3 pianists stands in rows of 7 singers. How many rows are there?", "84/7", 12),
-			example("Ana swam 31 laps, Ben 18 laps and Cy 26 laps. How many more laps did Cy swim than Ben?", "26-18", 8),
-			example("A coat costs 80 euros and is 15% off. What is the new price?", "80-80*15/100", 68),
-		},
-		Execute: execute,
-		Parse:   parse,
+		Examples:    examples(),
+		Execute:     execute,
+		Parse:       parse,
 		Reading: skills.Reading{
-			Instructions: "Write the arithmetic expression that answers the question. Use only the numbers it needs. Do not compute it.",
+			Instructions: instructions,
 			Kinds:        []skills.ReadingKind{skills.Writing},
 			Form:         formFor,
 			Ground:       ground,
 			Same:         same,
 		},
 	}
+	s.For = func(task skills.Task) (skills.Skill, skills.Suitability) { return bind(s, task) }
+	return s
+}
+
+// mostAtOnce is how many numbers a story may have for a model to write it as one expression.
+const mostAtOnce = 2
+
+func bind(s skills.Skill, task skills.Task) (skills.Skill, skills.Suitability) {
+	if !isStory(task.Input) {
+		return s, skills.Possible
+	}
+	if len(numword.Find(task.Input)) > mostAtOnce {
+		s.Reading.Read = func(ctx context.Context, models skills.Models) (skills.Proposal, error) {
+			return readInSteps(ctx, models, task)
+		}
+	}
+	return s, skills.Likely
+}
+
+func examples() []skills.Example {
+	return []skills.Example{
+		example("A shelf holds 45 novels and 12 atlases. Readers borrow 17 novels. How many novels are still on the shelf?", "45-17", 28),
+		example("Mia packs 6 boxes with 8 jars each, and has 5 jars loose. How many jars does she have?", "6*8+5", 53),
+		example("After spending 14 dollars, Omar has 22 dollars. How much did he have at first?", "22+14", 36),
+		example("A choir of 84 singers and 3 pianists stands in rows of 7 singers. How many rows are there?", "84/7", 12),
+		example("Ana swam 31 laps, Ben 18 laps and Cy 26 laps. How many more laps did Cy swim than Ben?", "26-18", 8),
+		example("A coat costs 80 euros and is 15% off. What is the new price?", "80-80*15/100", 68),
+	}
 }
 
 func example(task, expression string, value int) skills.Example {
-	args := jsonobj.Object{{Key: "expression", Value: jsonobj.Encode(expression)}}
-	return skills.Example{Task: task, Args: args.JSON(), Value: jsonobj.Encode(value)}
+	return skills.Example{Task: task, Args: formOf(expression), Value: jsonobj.Encode(value)}
+}
+
+func formOf(expression string) json.RawMessage {
+	return jsonobj.Object{{Key: "expression", Value: jsonobj.Encode(expression)}}.JSON()
 }
 
 func formFor(task string) (json.RawMessage, error) {

@@ -1,0 +1,132 @@
+package calculator
+
+import (
+	"fmt"
+	"math/big"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tandem/internal/numword"
+)
+
+// A working is what a model wrote step by step, folded into one expression. The results that the
+// model gave serve only to tell which step a later one builds on.
+type working struct {
+	expression string
+	slips      []string // the model's errors of arithmetic on the way to the expression
+	guessed    bool     // no calculation gave the answer, so the expression is the bare number
+}
+
+// A line is one calculation of a working, such as 6*8=48.
+type line struct {
+	working
+	claimed *big.Rat
+	used    bool
+}
+
+const numeral = `(?:\d+(?:\.\d+)?|\.\d+)`
+
+var (
+	numerals  = regexp.MustCompile(numeral)
+	thousands = regexp.MustCompile(`\b\d{1,3}(?:,\d{3})+\b`)
+	signs     = strings.NewReplacer("$", "", "€", "", "£", "", `\times`, "*", `\cdot`, "*", `\div`, "/", `\`, "", "–", "-", "≈", "=", ". ", "\n")
+	times     = regexp.MustCompile(`([\d)%a-z]) (?:x|of) ([\d(.])|(\d)x(\d)`)
+
+	// unitsBefore matches the words between a number and an operator, as in "3 boxes * 8 jars/box = ".
+	unitsBefore = regexp.MustCompile(`([\d)%])(?: ?/ ?\pL{2,}|(?: \pL{2,}[\pL'-]*){1,4}(?: ?/ ?\pL{2,})?)+ ?([+*/=)]|- )`)
+
+	// equation matches a calculation, any rewritings of it, and its result.
+	equation  = regexp.MustCompile(`([\d.%()+*/^ -]+)=(?:[\d.%()+*/^ -]+=)* *(-?` + numeral + `)( ?%| ?[-+*/] ?[\d(])?`)
+	finalLine = regexp.MustCompile(`(?i)answer(?: is|:)[^\d\n.-]*(-?` + numeral + `)(/\d+)?`)
+)
+
+// readWorking folds a text into a working. It reports false if the text has no line that gives the answer.
+func readWorking(text string, stated []numword.Number) (working, bool) {
+	text = plainArithmetic(text)
+	final := finalLine.FindStringSubmatchIndex(text)
+	if final == nil {
+		return working{}, false
+	}
+	var lines []*line
+	for _, at := range equation.FindAllStringSubmatchIndex(text, -1) {
+		if l := readLine(text, at, lines, stated); l != nil {
+			lines = append(lines, l)
+		}
+	}
+	written := text[final[2]:final[1]]
+	answer, ok := new(big.Rat).SetString(written)
+	if !ok {
+		return working{}, false
+	}
+	for _, l := range slices.Backward(lines) {
+		if l.claimed.Cmp(answer) == 0 {
+			return l.working, true
+		}
+	}
+	return working{expression: written, guessed: true}, true
+}
+
+// plainArithmetic drops what people write in a calculation beside its numbers and operators.
+func plainArithmetic(text string) string {
+	text = spellings.Replace(signs.Replace(strings.ReplaceAll(text, "**", "")))
+	text = thousands.ReplaceAllStringFunc(text, func(n string) string { return strings.ReplaceAll(n, ",", "") })
+	for range 2 { // neighbouring matches share a digit or a bracket
+		text = unitsBefore.ReplaceAllString(times.ReplaceAllString(text, "$1$3*$2$4"), "$1$2")
+	}
+	return text
+}
+
+// readLine returns the equation at a match, or nil if that is not arithmetic on numbers alone.
+func readLine(text string, at []int, earlier []*line, stated []numword.Number) *line {
+	calculation := strings.TrimPrefix(strings.TrimSpace(text[at[2]:at[3]]), "- ")
+	mark := ""
+	if at[6] >= 0 {
+		mark = strings.TrimSpace(text[at[6]:at[7]])
+	}
+	value, err := evaluateWith(calculation, nil)
+	if err != nil || mark != "" && mark != "%" || strings.HasPrefix(calculation, "+") || len(numerals.FindAllString(calculation, 2)) < 2 {
+		return nil
+	}
+	result := text[at[4]:at[5]]
+	l := &line{}
+	l.claimed, _ = new(big.Rat).SetString(result) // the pattern admits only numbers
+	l.expression = l.buildOn(strings.ReplaceAll(calculation, " ", ""), earlier, stated)
+	switch {
+	case len(l.expression) > maxLength:
+		return nil
+	case roundsTo(value, result):
+	case mark == "%" && roundsTo(new(big.Rat).Mul(value, big.NewRat(100, 1)), result):
+		l.expression = "(" + l.expression + ")*100"
+	default:
+		l.slips = appendNew(l.slips, fmt.Sprintf("the model took %s to be %s, which code corrected", calculation, result))
+	}
+	return l
+}
+
+// buildOn puts the earlier calculations in the place of their results. A result that is also a
+// number of the task stands for its calculation once.
+func (l *line) buildOn(calculation string, earlier []*line, stated []numword.Number) string {
+	return numerals.ReplaceAllStringFunc(calculation, func(written string) string {
+		n, _ := new(big.Rat).SetString(written)
+		given := slices.ContainsFunc(stated, func(s numword.Number) bool { return stands(n, s) })
+		for _, e := range slices.Backward(earlier) {
+			if e.claimed.Cmp(n) == 0 && !(given && e.used) {
+				e.used = true
+				for _, slip := range e.slips {
+					l.slips = appendNew(l.slips, slip)
+				}
+				return "(" + e.expression + ")"
+			}
+		}
+		return written
+	})
+}
+
+// roundsTo reports whether a value is the written number, to the places that it shows.
+func roundsTo(value *big.Rat, written string) bool {
+	_, places, _ := strings.Cut(written, ".")
+	shown, _ := new(big.Rat).SetString(written)
+	rounded, _ := new(big.Rat).SetString(value.FloatString(len(places)))
+	return rounded.Cmp(shown) == 0
+}
