@@ -17,8 +17,8 @@ const (
 	// Below this similarity the closest skill is merely the least unlike.
 	plausibleSimilarity = 0.25
 
-	// From this similarity on, a skill is a rival to one that knows the task by its wording.
-	rivalSimilarity = 0.45
+	// From this similarity on, a skill that leads is a rival to one that knows the task by its wording.
+	rivalSimilarity = 0.4
 
 	// A skill this far behind the closest is not worth its place in a prompt.
 	contenderMargin = 0.2
@@ -51,8 +51,13 @@ func (s Shortlist) Favours(skill string) bool {
 
 // Allows reports whether the embedder made something of the task, and no other skill is much like it.
 func (s Shortlist) Allows(skill string) bool {
-	isRival := func(m Match) bool { return m.Skill != skill && m.Similarity >= rivalSimilarity }
-	return len(s) > 0 && s[0].Similarity != 0 && !slices.ContainsFunc(s, isRival)
+	if len(s) == 0 || s[0].Similarity == 0 {
+		return false
+	}
+	if s[0].Skill != skill {
+		return s[0].Similarity < rivalSimilarity
+	}
+	return len(s) == 1 || s[1].Similarity < sureSimilarity
 }
 
 // Unrelated reports whether the embedder made something of the task, and no skill is at all like it.
