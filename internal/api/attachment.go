@@ -12,6 +12,7 @@ import (
 
 const (
 	csvType   = "text/csv"
+	xlsxType  = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 	jsonlType = "application/jsonl"
 	bytesType = "application/octet-stream"
 )

@@ -34,7 +34,7 @@ func (s *server) batchRoutes() {
 	route(s, get("/v1/batches/{id}", "get-batch", "Read a batch's progress", notFound), s.getBatch)
 	route(s, post("/v1/batches/{id}/cancel", "cancel-batch", "Cancel the rows that have not ended", notFound), s.cancelBatch)
 	route(s, get("/v1/batches/{id}/rows", "list-rows", "List a batch's rows with their results", notFound), s.listRows)
-	route(s, withFile(get("/v1/batches/{id}/results", "download-results", "Download the rows with their results", notFound), csvType, jsonlType), s.download)
+	route(s, withFile(get("/v1/batches/{id}/results", "download-results", "Download the rows with their results", notFound), csvType, xlsxType, jsonlType), s.download)
 
 	const correction = "/v1/batches/{id}/rows/{number}/correction"
 	correct := put(correction, "correct-row", "Give a row a person's value", malformed, notFound, conflict, tooLarge)
@@ -193,14 +193,12 @@ func (s *server) deleteCorrection(ctx context.Context, in *RowPath) (*reply[batc
 
 type downloadRequest struct {
 	BatchPath
-	Format string `query:"format" enum:"csv,jsonl" default:"csv"`
+	Format string `query:"format" enum:"csv,xlsx,jsonl" default:"csv" doc:"In xlsx, a spreadsheet takes no text for a number or a date."`
 }
 
 func (s *server) download(ctx context.Context, in *downloadRequest) (*huma.StreamResponse, error) {
-	format, kind := batch.Format(in.Format), csvType+"; charset=utf-8"
-	if format == batch.JSONL {
-		kind = jsonlType
-	}
+	format := batch.Format(in.Format)
+	kind := map[batch.Format]string{batch.CSV: csvType + "; charset=utf-8", batch.XLSX: xlsxType, batch.JSONL: jsonlType}[format]
 	name, write, err := s.Queue.Export(ctx, in.ID, format)
 	name = strings.TrimPrefix(strings.TrimSuffix(name, path.Ext(name))+"-results."+in.Format, "-")
 	return s.attachment(name, kind, write), err

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
@@ -55,6 +56,27 @@ func TestBatchIsReviewedAndDownloaded(t *testing.T) {
 	s.call("PUT "+b+"/rows/4/correction", `{"value":1}`, 404, "no row 4")
 	s.call("PUT "+b+"/rows/1/correction", `{"note":"a"}`, 422, "value")
 	s.call("GET /v1/batches/%00/rows", "", 404, "no batch")
+}
+
+func TestWorkbookKeepsTextAsText(t *testing.T) {
+	s := start(t)
+	b := s.runBatch(upload(api.Upload{}, "input,=code\n=1+1,007\n1-2,Zoë\n"+strings.Repeat("é", 40_000)+",+4930123456\n"))
+	s.call("PUT "+b+"/rows/2/correction", `{"value":-12.50}`, 200)
+	s.call("PUT "+b+"/rows/3/correction", `{"value":"0042"}`, 200)
+	file := must(excelize.OpenReader(s.call("GET "+b+"/results?format=xlsx", "", 200).Body))
+	defer file.Close()
+	for cell, want := range map[string]string{
+		"B1": "=code", "A2": "=1+1", "B2": "007", "D2": "123456789012345678901234567890.10", "A3": "1-2", "B3": "Zoë",
+		"D3": "-12.5", "E3": "corrected", "B4": "+4930123456", "D4": "0042",
+	} {
+		isText := must(file.GetCellType("Results", cell)) == excelize.CellTypeInlineString
+		if got := must(file.GetCellValue("Results", cell)); got != want || isText == (cell == "D3") {
+			t.Errorf("%s holds %q (as text: %t), want %q", cell, got, isText, want)
+		}
+	}
+	if long := must(file.GetCellValue("Results", "A4")); !strings.HasSuffix(long, "the CSV has all of it]") {
+		t.Error("a long cell was cut in silence")
+	}
 }
 
 func TestCorrectionFitsTheSchema(t *testing.T) {

@@ -1,8 +1,11 @@
 package batch
 
 import (
+	"bufio"
 	"cmp"
 	"encoding/json"
+	"io"
+	"iter"
 	"time"
 
 	"tandem/harness"
@@ -44,20 +47,34 @@ func (r Row) final() harness.Result {
 	}
 }
 
-// Export returns the start of a download, and a function that gives each row's part of it.
-// A download is like the output of Run, with a corrected row's original in place of the key.
-func Export(l Layout, f Format) (header []byte, encode func(Row) []byte) {
-	if f == JSONL {
-		return nil, exportLine
-	}
+// Export writes a download as JSONL, CSV or XLSX. It is like the output of Run, with a corrected row's original in place of the key.
+func Export(w io.Writer, l Layout, f Format, rows iter.Seq2[Row, error]) error {
 	s := newSheet(f, l, false, "original", newNotes(func(string) {}))
-	return s.header(), func(r Row) []byte {
-		original := ""
-		if r.Correction != nil {
-			original = cmp.Or(plain(r.Result.Value), r.Result.Answer)
-		}
-		return s.textRecord(r.Cells, s.cells(r.final(), original))
+	if f == XLSX {
+		return s.writeWorkbook(w, rows)
 	}
+	out, encode := bufio.NewWriter(w), exportLine
+	if f != JSONL {
+		_, _ = out.Write(s.header()) // a failure shows again at the next write
+		encode = func(r Row) []byte { return s.textRecord(r.Cells, s.cells(r.final(), r.original())) }
+	}
+	for r, err := range rows {
+		if err == nil {
+			_, err = out.Write(encode(r))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return out.Flush()
+}
+
+// original returns what a correction has replaced.
+func (r Row) original() string {
+	if r.Correction == nil {
+		return ""
+	}
+	return cmp.Or(plain(r.Result.Value), r.Result.Answer)
 }
 
 func exportLine(r Row) []byte {

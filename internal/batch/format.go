@@ -22,6 +22,7 @@ const (
 	JSONL Format = "jsonl"
 	CSV   Format = "csv"
 	TSV   Format = "tsv"
+	XLSX  Format = "xlsx" // only for Export
 )
 
 // FormatOf returns the format that a file's name suggests.

@@ -39,9 +39,13 @@ func newSheet(f Format, l Layout, sources bool, last string, n *notes) *sheet {
 	if f == TSV {
 		out.separator = '\t'
 	}
+	guarded := asText
+	if f == XLSX { // its cells have a type, so text needs no guard
+		guarded = func(heading string) string { return heading }
+	}
 	taken := map[string]bool{}
 	for _, heading := range l.Columns {
-		out.own = append(out.own, asText(heading))
+		out.own = append(out.own, guarded(heading))
 		taken[fold(heading)] = true
 	}
 	free := func(prefix string, names ...string) (headings []string) {
@@ -54,7 +58,7 @@ func newSheet(f Format, l Layout, sources bool, last string, n *notes) *sheet {
 				n.once("heading "+heading, "the column name %q is taken, so the result's is %q", name, heading)
 			}
 			taken[fold(heading)] = true
-			headings = append(headings, asText(heading))
+			headings = append(headings, guarded(heading))
 		}
 		return headings
 	}

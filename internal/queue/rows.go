@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"iter"
 	"math"
 	"strconv"
 	"time"
@@ -127,20 +128,25 @@ func (q *Queue) Export(ctx context.Context, id string, f batch.Format) (name str
 		return "", nil, err
 	}
 	layout, err := layoutOf(b)
-	return layout.Name, func(w io.Writer) error {
-		text, encode := batch.Export(layout, f)
+	return layout.Name, func(w io.Writer) error { return batch.Export(w, layout, f, q.everyRow(ctx, b)) }, err
+}
+
+func (q *Queue) everyRow(ctx context.Context, b store.Batch) iter.Seq2[batch.Row, error] {
+	return func(yield func(batch.Row, error) bool) {
 		for after := 0; ; after += MaxPage {
 			rows, err := q.rows(ctx, b, after, MaxPage, false)
 			if err != nil {
-				return err
+				yield(batch.Row{}, err)
+				return
 			}
 			for _, row := range rows {
-				text = append(text, encode(row)...)
+				if !yield(row, nil) {
+					return
+				}
 			}
-			if _, err := w.Write(text); err != nil || len(rows) < MaxPage {
-				return err
+			if len(rows) < MaxPage {
+				return
 			}
-			text = text[:0]
 		}
-	}, err
+	}
 }
