@@ -138,6 +138,9 @@ func (w *world) publishRepo(repo string) {
 	for _, name := range strings.Fields(`config.json 1_Pooling/config.json config_sentence_transformers.json modules.json vocab.json
 		sentence_bert_config.json special_tokens_map.json tokenizer.json tokenizer_config.json generation_config.json model.safetensors`) {
 		data := []byte(repo + name)
+		if name == "tokenizer.json" {
+			data = []byte("the same for every model")
+		}
 		entry := object{"type": "file", "path": name, "oid": fmt.Sprintf("%x", sha1.Sum(fmt.Appendf(nil, "blob %d\x00%s", len(data), data)))}
 		if name == "model.safetensors" {
 			data = weightsOf(repo)
