@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -23,7 +24,8 @@ var (
 		`(?i:pacific|eastern|central|mountain)\b|(?:in )?(?:(?:\p{Lu}\p{L}+ ){1,2}|their |his |her )time\b)`)
 
 	notAtEnd = pattern(`(?i)\b(?:to|at|in|on) the (?:top|start|beginning|front|middle)\b|\bas the first line\b`)
-	asDraft  = pattern(`(?i)\bdraft (?:e?mail|message|reply)\b|\bas (?:a )?draft\b`)
+	asDraft  = pattern(`(?i)\bdraft (?:e?mail|message|reply)\b|\bas (?:a )?draft\b|\bfor (?:my (?:approval|review)|me to (?:approve|review|check|send))\b`)
+	attaches = pattern(`(?i)\b(?:attach(?:ed|ing)?|(?:as|with) (?:an? |the )?attachments?)\b`)
 )
 
 // beyond objects to a wish that the tool would only seem to meet.
@@ -37,6 +39,8 @@ func (c *Clause) beyond(t *Tool) string {
 	switch {
 	case t.act == Send && !t.nouns["draft"] && t.Effect == skills.UnrecoverableEmission && asDraft().MatchString(own) && c.verb.lower != "send":
 		return t.Name + " would send it, and a draft is asked for"
+	case t.act == Send && attaches().MatchString(own) && !attaches().MatchString(t.Description) && !bytes.Contains(t.Schema, []byte("attach")):
+		return t.Name + " cannot attach a file"
 	case t.act == Remind && !t.takes(Person) && c.verb.lower == "remind" && next.capital() && !idle(next.lower) && !marked(c.marks, next):
 		return fmt.Sprintf("%s reminds only you; send %s a message instead", t.Name, next.text)
 	case t.act == Remind && recursAtEnd().MatchString(text):
@@ -83,6 +87,18 @@ func (d *drafter) refuseOddDays() {
 			d.refuse("%s cannot wait until %s; give the order then", d.tool.Name, d.of(m.span))
 		case d.tool.act == Remove && d.before(m.span).lower == "to":
 			d.refuse("code cannot tell which days %q covers; name each", "to "+d.of(m.span))
+		}
+	}
+}
+
+// refuseSeveralTimes is for "at 9am and at 5pm", which would else be taken as a start and an end.
+func (d *drafter) refuseSeveralTimes() {
+	clocks := d.find(clockMark)
+	for i := 1; i < len(clocks) && d.tool.Writes() && d.tool.needs(Clock); i++ {
+		between := d.task.bare[min(clocks[i-1].end, clocks[i].start):clocks[i].start]
+		bounds := lexicon("to until till before by").has(d.before(clocks[i].span).lower) || d.has("between end ends ending finish finishes finishing")
+		if clocks[i-1].start > d.verb.start && !bounds && slices.ContainsFunc(wordsOf(between), func(w word) bool { return w.lower == "and" }) {
+			d.refuse("%q names several times; give each in a sentence of its own", d.Text)
 		}
 	}
 }

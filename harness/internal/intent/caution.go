@@ -45,7 +45,7 @@ func (d *drafter) refusal(left []word) string {
 		case reversals.has(w.lower), recurring.has(w.lower), weekday && strings.HasSuffix(w.lower, "days"):
 		case lexicon("before after until till").has(w.lower) && d.tool.act != Remind && d.tool.act != Change && len(d.guesses) == 0:
 		case d.tool.act == Remove && d.object().holds(w.span) && !idle(w.lower) && w.lower != "rid" && !d.aimedByGuess():
-		case d.tool.act == Send && slices.ContainsFunc(d.marks, func(m mark) bool { return m.overlaps(w.span) && (m.kind == dateMark || m.kind == clockMark) }) && d.drawn == nil:
+		case d.postpones(w):
 		default:
 			continue
 		}
@@ -55,6 +55,17 @@ func (d *drafter) refusal(left []word) string {
 		return fmt.Sprintf("%s cannot do justice to %q in %q; reword that part", d.tool.Name, w.text, d.Text)
 	}
 	return ""
+}
+
+// postpones reports whether a word that the form leaves out may say when to make the change.
+func (d *drafter) postpones(w word) bool {
+	if d.drawn != nil || d.tool.act != Send && (d.tool.act == Keep || d.tool.takes(Date, Clock)) {
+		return false
+	}
+	return lexicon("later soon shortly sometime").has(w.lower) || slices.ContainsFunc(d.marks, func(m mark) bool {
+		timely := m.kind == dateMark || m.kind == periodMark || m.kind == clockMark
+		return timely && m.overlaps(w.span) && (d.tool.act == Send || !lexicon("for of from about").has(d.before(m.span).lower))
+	})
 }
 
 // around returns the words that stand outside the order itself. Any of them could keep it from standing.

@@ -88,6 +88,7 @@ func (c *Clause) draft(t *Tool, seen []Seen) *drafter {
 	d.fill(Other, d.other)
 	d.doubtOddities()
 	d.refuseOddDays()
+	d.refuseSeveralTimes()
 	d.refuseBrokenNames()
 	return d
 }

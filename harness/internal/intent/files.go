@@ -87,7 +87,7 @@ func (c *Clause) leadOf(m mark) word {
 // isSource reports whether a file is named as something to draw on, as in "a summary of a.log".
 func (c *Clause) isSource(m mark) bool {
 	lead := c.leadOf(m)
-	return lexicon("from of using about summarising summarizing copy").has(lead.lower) && !lexicon("end bottom foot top").has(c.before(lead.span).lower)
+	return lexicon("from of using about summarise summarize summarising summarizing copy").has(lead.lower) && !lexicon("end bottom foot top").has(c.before(lead.span).lower)
 }
 
 // destination is where a move goes: a name, or a folder, which ends in a slash.
@@ -295,7 +295,7 @@ func (c *Clause) Unopened(t *Tool, args json.RawMessage, seen []Seen) []string {
 		is := func(target string) bool { return path.Base(target) == path.Base(name) }
 		return slices.ContainsFunc(aimed, is) || c.task.fileReader(name) == nil ||
 			slices.ContainsFunc(seen, func(s Seen) bool {
-				return !s.Failed && s.Tool.takes(File, NewFile) && slices.ContainsFunc(s.targets(), is)
+				return !s.Failed && s.Tool.act != Remove && s.Tool.takes(File, NewFile) && slices.ContainsFunc(s.targets(), is)
 			})
 	})
 }

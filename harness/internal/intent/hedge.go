@@ -16,14 +16,24 @@ const hearsay lexicon = "might maybe perhaps already nobody said says wrote leav
 // Hedge says why the clause, though it speaks of a write, is no plain order for this one.
 // It returns "" if code sees no such reason.
 func (c *Clause) Hedge(t *Tool, args json.RawMessage, seen []Seen) string {
-	return cmp.Or(c.reported(t), c.secondHand(t), c.unordered(t), c.task.withdrawn(), c.underNegation(), c.narrated(), c.conditional(t),
-		c.premature(t, seen), c.untimely(t), c.beyond(t), c.unmeasured(t), c.spared(t, args, seen), c.overSource(t, args))
+	return cmp.Or(c.reported(t), c.secondHand(t), c.unordered(t), c.task.withdrawn(), c.underNegation(), c.narrated(), c.inSeries(t), c.listed(), c.passedOn(),
+		c.conditional(t), c.overtaken(), c.premature(t, seen), c.untimely(t), c.beyond(t), c.unmeasured(t), c.spared(t, args, seen), c.overSource(t, args))
 }
 
 // reported is for hearsay, and for a wish that something stay as it is.
 func (c *Clause) reported(t *Tool) string {
 	if !c.Calls(t) && c.has(hearsay) || c.verb.lower == "keep" && t.act == Keep && !c.has("mind note") {
 		return "it may be no order; to have it done, begin with the verb"
+	}
+	return ""
+}
+
+// passedOn objects to an order that may be the rest of a message, and to that message, which may be cut short.
+func (c *Clause) passedOn() string {
+	for _, o := range c.task.Clauses {
+		if o.quoting && (o == c || o.earlier == c) {
+			return fmt.Sprintf("%q may be part of the text before it, or an order; put that text in quotation marks", o.Text)
+		}
 	}
 	return ""
 }

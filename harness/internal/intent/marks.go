@@ -91,7 +91,7 @@ func findMarks(text string, ctx when.Context) (marks []mark) {
 	for _, at := range quoted.FindAllStringSubmatchIndex(text, -1) {
 		i := 2 + slices.IndexFunc(at[2:], func(n int) bool { return n >= 0 })
 		m := mark{span: span{at[i], at[i+1]}, kind: quoteMark, value: text[at[i]:at[i+1]]}
-		if last := m.value[strings.LastIndexByte(m.value, ' ')+1:]; isFileName(last) && strings.Count(m.value, " ") < 3 {
+		if last := m.value[strings.LastIndexByte(m.value, ' ')+1:]; isFileName(last) && strings.Count(m.value, " ") < 3 && (last == m.value || !isSentence(text[:m.start], m.value)) {
 			m.kind = fileMark
 		} else if address.FindString(m.value) == m.value {
 			m.kind = addressMark
@@ -118,6 +118,14 @@ func findMarks(text string, ctx when.Context) (marks []mark) {
 	}
 	slices.SortStableFunc(marks, func(a, b mark) int { return a.start - b.start })
 	return marks
+}
+
+var leadsToText = pattern(`(?i)(?:\b(?:saying|says|text|line|append)|:)\s*\S$`)
+
+// isSentence tells "see plan.txt" from a name with spaces, by its verb or by the words ahead of its quotation mark.
+func isSentence(ahead, quotation string) bool {
+	first, _, _ := strings.Cut(quotation, " ")
+	return lexicon("see read check open delete remove please").has(strings.ToLower(first)) || leadsToText().MatchString(ahead[max(len(ahead)-16, 0):])
 }
 
 // isFileName allows for the signs that only a name in quotation marks can hold.

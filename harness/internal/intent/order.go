@@ -2,6 +2,7 @@ package intent
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -86,6 +87,17 @@ func (c *Clause) fillsFile() bool {
 	lead := c.leadOf(last).lower
 	goesOn := slices.ContainsFunc(c.plain(), func(w word) bool { return w.start > last.start && lexicon("to into in on").has(w.lower) })
 	return !goesOn && (lexicon("to into as").has(lead) || lead == "in" && lexicon("put save record store").has(c.verb.lower))
+}
+
+// summaryHasAFile tells "summarise a.txt in b.txt" from "summarise the figures in a.txt".
+func (c *Clause) summaryHasAFile() bool {
+	files := c.find(fileMark)
+	if len(files) == 0 {
+		return false
+	}
+	last := files[len(files)-1]
+	lead := c.before(last.span)
+	return path.Ext(last.value) != "" && (lead.lower == "into" || len(files) > 1 && lexicon("in to as").has(lead.lower) && marked(files, c.before(lead.span)))
 }
 
 // english takes a clause for English unless its words show otherwise.

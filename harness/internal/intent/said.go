@@ -50,3 +50,52 @@ func (c *Clause) findSaid(from []word) {
 		}
 	}
 }
+
+// endsSaying reports whether an order that follows words to be passed on is the user's own.
+// In "remind me to call Ana and cancel the card" it is not.
+func (s *splitter) endsSaying(c *Clause, j joint, verb int) bool {
+	w := s.words[verb]
+	switch {
+	case !c.Commands(): // what follows "summarise this:" is material, whatever it says
+		return false
+	case slices.ContainsFunc(s.bullets, span{c.said.end, w.start}.holds):
+		return true
+	case c.saidBy == ":" && strings.HasSuffix(strings.TrimRight(c.of(span{c.start, c.said.start}), " \t"), "\n"): // a block runs to the end
+		return false
+	case j == sentenceJoint && (w.lower == "don't" || verb+1 < len(s.words) && s.words[verb+1].lower == "not") && s.refersBack(verb):
+		return true
+	case askers.has(w.lower), j == commaJoint, s.words[verb-1].lower == "i":
+		return false
+	case j > andJoint:
+		return true
+	}
+	acts, next := verbs()[w.lower], s.words[verb+1]
+	ordered := next.capital() && slices.Contains(acts, Send) || next.lower == "me" ||
+		slices.ContainsFunc(s.words[verb+1:min(verb+4, len(s.words))], func(n word) bool {
+			return slices.ContainsFunc(s.task.Tools, func(t *Tool) bool { return t.Writes() && t.nouns[n.stem] })
+		})
+	return c.saidBy != ":" && (ordered || c.saidBy != "to" && len(acts) > 0 && acts[0] != Look)
+}
+
+// modals take a bare verb, so that "and" can join another to it.
+const modals lexicon = "to will won't i'll we'll shall should must can can't could would might may please let's"
+
+// mayGoOnSaying reports whether the order at a verb reads as well as the rest of the words to be
+// passed on: "tell Ann that I will check it and send Bo a note", "write this: Call Ann. Delete a.log."
+func (s *splitter) mayGoOnSaying(c *Clause, j joint, first, verb int) bool {
+	if s.standsAlone(verb) || slices.ContainsFunc(s.bullets, span{c.said.end, s.words[verb].start}.holds) {
+		return false
+	}
+	if c.saidBy == ":" {
+		ranked := c.Rank()
+		return j == sentenceJoint && first == verb && len(ranked) > 0 && ranked[0].Tool.takes(Text) && !s.orderAt(verb).has("it them")
+	}
+	return j == andJoint && (c.saidBy == "to" || slices.ContainsFunc(c.words, func(w word) bool { return c.said.holds(w.span) && modals.has(w.lower) }))
+}
+
+// standsAlone reports whether the order at a verb shows that it is for tandem: it has words of its
+// own to pass on, or speaks of "me" or "my calendar".
+func (s *splitter) standsAlone(verb int) bool {
+	next := s.orderAt(verb)
+	return next.saidBy != "" || len(next.find(quoteMark)) > 0 || next.has("me reminder calendar diary")
+}

@@ -21,6 +21,31 @@ func (c *Clause) premature(t *Tool, seen []Seen) string {
 	return fmt.Sprintf("it is to follow %q, which tandem has not seen through; give the order once that is done", first)
 }
 
+// comesFirst puts something ahead of the orders before it.
+var comesFirst = pattern(`(?i)(?:[,;.!]|\b(?:but|and))\s+(first|before (?:that|this|then))\b[\s,]+(?:of all[\s,]+)?(\pL+)|` +
+	`(\S+)\s+(first|beforehand)\s*(?:[,;.!]|$|please\b|though\b)|\b(before (?:you|it goes|it(?: is|['’]s) sent|sending|doing|deleting|moving|booking))\b`)
+
+// overtaken objects to a write ahead of which later words put something: "delete it, but first copy it".
+func (c *Clause) overtaken() string {
+	text, from := c.task.bare, c.verbAt()
+	for _, at := range comesFirst().FindAllStringSubmatchIndex(text[from:], -1) {
+		part := func(i int) string { return strings.ToLower(text[from+max(at[2*i], 0) : from+max(at[2*i+1], 0)]) }
+		start := from + max(at[2], at[8], at[10])
+		words := span{start, start + 1}
+		switch {
+		case slices.ContainsFunc(c.task.Clauses, func(o *Clause) bool { return o.said.holds(words) }):
+		case part(1) == "first" && verbs()[part(2)] == nil && !(looseVerbs + " " + courtesies + " back").has(part(2)): // "and first aid"
+		case lexicon("the my on at minutes hour hours day days week").has(part(3)): // "on the first", "an hour beforehand"
+		case part(4) != "" && c.holds(words) && !breaksOff().MatchString(text[from:start]): // "cancel it first, then ..."
+		default:
+			return fmt.Sprintf("%q puts something ahead of it; give the orders in the order in which they are to be done", cmp.Or(part(1), part(4), part(5)))
+		}
+	}
+	return ""
+}
+
+var breaksOff = pattern(`(?i)[,;.!]\s|\b(?:but|and)\s`)
+
 // unreadLead returns what "wait for Ann, then ...", "back it up and ..." and "my list: call Ann, ..." put
 // first, in words that made no clause. After a mere "and", only a removal depends on it.
 func (c *Clause) unreadLead(t *Tool) string {

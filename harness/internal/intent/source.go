@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -52,6 +53,19 @@ func (d *drafter) source(survey bool) *source {
 		d.drawBySurvey(d.Clause)
 	}
 	return d.drawn
+}
+
+// refusePartialCopy refuses to pass the first part of a long file off as the whole, or a page's text as the page.
+func (d *drafter) refusePartialCopy() {
+	for _, r := range d.drawn.rows {
+		ext := strings.ToLower(path.Ext(r.get("path")))
+		switch {
+		case r.get("path") != "" && r.get("parts") != "":
+			d.refuse("%s is too long for %s to take whole", r.key(), d.tool.Name)
+		case lexicon(".html .htm .eml .ics").has(ext) && strings.EqualFold(path.Ext(d.sole(NewFile)), ext):
+			d.refuse("%s would keep only the text of %s; name a .txt file", d.tool.Name, r.key())
+		}
+	}
 }
 
 // lastChange returns the step by which the clause before this one changed something, or nil.
@@ -140,6 +154,11 @@ func (d *drafter) drawBySurvey(c *Clause) {
 }
 
 func (d *drafter) survey(c *Clause) (from *Tool, best match) {
+	if len(c.find(dateMark)) > 0 && len(d.topic(c, c.span)) == 0 { // "what do I have on Friday?", even if that is nothing
+		if i := slices.IndexFunc(d.task.Tools, func(t *Tool) bool { return t.Local && t.lists() && t.takes(Date) }); i >= 0 {
+			return d.task.Tools[i], d.search(d.task.Tools[i], c, c.span)
+		}
+	}
 	tried := 0
 	for _, t := range d.task.Tools {
 		if t.Local && t.lists() && !t.needs(Query) && tried < maxSurveyed {

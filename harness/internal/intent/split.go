@@ -14,11 +14,14 @@ type splitter struct {
 	task  *Task
 	words []word
 	marks []mark
+
+	bullets []span // of a task that is a list of orders
 }
 
 func (s *splitter) split() {
 	first, verb := 0, s.verbFrom(0)
 	var unsure []string
+	quoting := false
 	for i := 1; i < len(s.words) && len(s.task.Clauses) < MaxClauses; i++ {
 		joint := s.jointAt(i)
 		if joint == noJoint || i <= verb {
@@ -28,8 +31,12 @@ func (s *splitter) split() {
 		if next < 0 || joint <= andJoint && next == len(s.words)-1 {
 			continue
 		}
-		if verb < 0 || joint == sentenceJoint && lexicon("need want").has(s.words[verb].lower) && s.refersBack(next) { // what came before only set the scene
+		meetsNeed := joint == sentenceJoint || lexicon("find book").has(s.words[next].lower)
+		if verb < 0 || meetsNeed && lexicon("need want").has(s.words[verb].lower) && s.refersBack(next) { // what came before only set the scene
 			verb = next
+			continue
+		}
+		if s.headsText(first, i) {
 			continue
 		}
 		c := s.clause(first, i, verb)
@@ -40,14 +47,15 @@ func (s *splitter) split() {
 		if s.refines(c, next) {
 			continue
 		}
-		s.add(c, unsure)
+		s.add(c, unsure, quoting)
 		first, verb, unsure = i, next, nil
-		if passingOn && (joint == andJoint || c.saidBy == ":") {
+		quoting = passingOn && s.mayGoOnSaying(c, joint, i, next)
+		if passingOn && (joint == andJoint || c.saidBy == ":" || joint == thenJoint && c.saidBy == "to" && !s.standsAlone(next)) {
 			unsure = []string{fmt.Sprintf("the words from %q on may be part of the text before them, and no order", s.words[next].text)}
 		}
 	}
 	if len(s.words) > 0 {
-		s.add(s.clause(first, len(s.words), verb), unsure)
+		s.add(s.clause(first, len(s.words), verb), unsure, quoting)
 	}
 }
 
@@ -67,12 +75,10 @@ func (s *splitter) refines(c *Clause, verb int) bool {
 	if len(ranked) == 0 || !ranked[0].Tool.Writes() || c.saidBy != "" && !ranked[0].Tool.takes(Rows) {
 		return false
 	}
-	end := verb + 1
-	for end < len(s.words) && (s.jointAt(end) == noJoint || s.verbFrom(end) < 0) {
-		end++
-	}
-	next, tool := s.clause(verb, end, verb), ranked[0].Tool
+	next, tool := s.orderAt(verb), ranked[0].Tool
 	switch w := next.verb.lower; {
+	case tool.takes(Rows) && next.verb.capital() && listGoesOn().MatchString(s.task.Text[c.start:next.verb.start]): // a slide's title
+		return true
 	case w == "keep":
 		return !next.has("mind note")
 	case w == "invite":
@@ -84,11 +90,20 @@ func (s *splitter) refines(c *Clause, verb int) bool {
 	}
 }
 
-func (s *splitter) add(c *Clause, unsure []string) {
+// orderAt reads the words from a verb up to the next one.
+func (s *splitter) orderAt(verb int) *Clause {
+	end := verb + 1
+	for end < len(s.words) && (s.jointAt(end) == noJoint || s.verbFrom(end) < 0) {
+		end++
+	}
+	return s.clause(verb, end, verb)
+}
+
+func (s *splitter) add(c *Clause, unsure []string, quoting bool) {
 	if n := len(s.task.Clauses); n > 0 {
 		c.earlier = s.task.Clauses[n-1]
 	}
-	c.Unsure = unsure
+	c.Unsure, c.quoting = unsure, quoting
 	for _, w := range c.plain() {
 		if conditions.has(w.lower) && c.Commands() {
 			c.Unsure = append(c.Unsure, fmt.Sprintf("code cannot judge the condition %q in %q", w.text, c.Text))
@@ -119,7 +134,7 @@ func (s *splitter) jointAt(i int) joint {
 	gap := s.task.Text[previous.end:w.start]
 	joins := lexicon("and then but also plus").has(w.lower) && !marked(s.marks, w)
 	switch {
-	case strings.ContainsAny(gap, ".!?") && strings.ContainsAny(gap, " \n"):
+	case strings.ContainsAny(gap, ".!?") && strings.ContainsAny(gap, " \n"), slices.ContainsFunc(s.bullets, span{previous.end, w.start}.overlaps):
 		return sentenceJoint
 	case joins && (strings.ContainsAny(gap, ",;") || w.lower == "then" || i+1 < len(s.words) && lexicon("then also").has(s.words[i+1].lower)):
 		return thenJoint
@@ -143,6 +158,8 @@ func (s *splitter) verbFrom(i int) int {
 		case marked(s.marks, w), lexicon("on at by but plus to").has(w.lower) && i+1 < len(s.words) && (marked(s.marks, s.words[i+1]) || w.lower == "but" || i > 0 && lexicon("you need want like").has(s.words[i-1].lower)):
 		case w.lower == "after" && following == "that":
 			i++
+		case s.urging(i) > 0:
+			i += s.urging(i) - 1
 		case lexicon("need want like").has(w.lower) && (following == "to" || following == "you"):
 		case askers.has(w.lower) && i > 0 && lexicon("i we you").has(s.words[i-1].lower):
 			return -1
@@ -157,6 +174,17 @@ func (s *splitter) verbFrom(i int) int {
 	return -1
 }
 
+var urges = pattern(`(?i)^(?:(?:don['’]?t|do not) (?:forget|fail) to|(?:make|be) sure (?:to|(?:that )?you)) `)
+
+// urging counts the words from i on that only press an order, as "be sure to" does.
+func (s *splitter) urging(i int) int {
+	n := len(strings.Fields(urges().FindString(s.task.Text[s.words[i].start:])))
+	if i+n >= len(s.words) || !s.isVerb(s.words[i+n]) {
+		return 0
+	}
+	return n
+}
+
 // phrasal reports whether two words make a verb of removal.
 func phrasal(a, b word) bool {
 	return a.lower == "get" && b.lower == "rid" || a.lower == "call" && b.lower == "off"
@@ -164,28 +192,6 @@ func phrasal(a, b word) bool {
 
 func (s *splitter) isVerb(w word) bool {
 	return verbs()[w.lower] != nil || slices.ContainsFunc(s.task.Tools, func(t *Tool) bool { return t.verbs[w.lower] })
-}
-
-// endsSaying reports whether an order that follows words to be passed on is the user's own.
-// In "remind me to call Ana and cancel the card" it is not.
-func (s *splitter) endsSaying(c *Clause, j joint, verb int) bool {
-	w := s.words[verb]
-	switch {
-	case !c.Commands(): // what follows "summarise this:" is material, whatever it says
-		return false
-	case j == sentenceJoint && (w.lower == "don't" || verb+1 < len(s.words) && s.words[verb+1].lower == "not") && s.refersBack(verb):
-		return true
-	case askers.has(w.lower), j == commaJoint, s.words[verb-1].lower == "i":
-		return false
-	case j > andJoint:
-		return true
-	}
-	acts, next := verbs()[w.lower], s.words[verb+1]
-	ordered := next.capital() && slices.Contains(acts, Send) || next.lower == "me" ||
-		slices.ContainsFunc(s.words[verb+1:min(verb+4, len(s.words))], func(n word) bool {
-			return slices.ContainsFunc(s.task.Tools, func(t *Tool) bool { return t.Writes() && t.nouns[n.stem] })
-		})
-	return c.saidBy != ":" && (ordered || c.saidBy != "to" && len(acts) > 0 && acts[0] != Look)
 }
 
 // clause makes a clause of the words from first up to end.
@@ -197,6 +203,9 @@ func (s *splitter) clause(first, end, verb int) *Clause {
 	}
 	if end < len(s.words) {
 		c.end = s.words[end].start
+	}
+	if i := slices.IndexFunc(s.bullets, func(b span) bool { return b.start >= s.words[end-1].end && b.start < c.end }); i >= 0 {
+		c.end = s.bullets[i].start
 	}
 	c.Text = strings.Trim(c.of(c.span), " ,;\n")
 	for _, joiner := range []string{"and ", "then ", "but ", "so "} {
@@ -244,10 +253,13 @@ func (c *Clause) readVerb(from []word) {
 		c.Forbids, c.verb = true, from[2]
 	case negations.has(c.verb.lower):
 		c.Forbids, c.verb = true, next
-	case askers.has(c.verb.lower), lexicon("tell let give brief").has(c.verb.lower) && lexicon("me us").has(next.lower):
+	case askers.has(c.verb.lower), lexicon("tell let give brief").has(c.verb.lower) && lexicon("me us").has(next.lower),
+		c.verb.lower == "remind" && next.lower == "me" && len(from) > 2 && lexicon("what where who which how").has(from[2].lower):
 		c.Question, c.acts = true, []Act{Look}
 	case phrasal(c.verb, next):
 		c.acts = []Act{Remove}
+	case lexicon("summarise summarize").has(c.verb.lower) && c.summaryHasAFile():
+		c.acts = []Act{Create}
 	}
 	if c.Forbids {
 		c.acts = verbs()[c.verb.lower]

@@ -11,7 +11,7 @@ import (
 // What is said around an order can keep it from standing: it is taken back, is someone else's,
 // or waits for something. These patterns see the task with its quotations and names blanked.
 var (
-	takesBack = pattern(`(?i)(?:[,;.!?(–—\n]|\s-|\b(?:but|or|no)\s)\s*(?:(?:oh|no|ok|okay|please|just),?\s+)*(` +
+	takesBack = pattern(`(?i)(?:[,;.!?(–—\n]|\s-|\b(?:but|or|no)\s)\s*(?:(?:oh|no|ok|okay|please|just|only),?\s+)*(` +
 		`never ?mind|kidding|joking|oops|whoops|actually|correction|wait[\s,.!]|hold on|hang on|on second thoughts?|` +
 		`(?:scratch|strike|scrap|undo|ignore|disregard|forget(?: about)?|belay) (?:all )?(?:that|this|it|the above)\b|cancel that\W*$|` +
 		`(?:keep|leave) (?:it|that|them)(?: alone| after all)?\W*$|I(?:'ve| have)? changed my mind|I take (?:that|it) back|I meant?\b|rather\b|` +
@@ -28,7 +28,7 @@ var (
 		`you(?: can| get a| have a| have time| find| book|(?: are|['’]re| have|['’]ve) (?:done|finished|found|booked)))\b|$)`)
 
 	// forbidsAhead is a negation with no verb of its own, which so reaches the orders that follow.
-	forbidsAhead = pattern(`(?i)(?:\b(?:do|must|should|shall|to)(?: not|n['’]t)|\bnever|\bnot to)(?:\s*[,:–—]|\s+do\s*:|\s+do (?:any of )?(?:the following|these|what follows))`)
+	forbidsAhead = pattern(`(?i)(?:\b(?:do|must|should|shall|to)(?: not|n['’]t)|\bnever|\bnot to|\bno (?:circumstances?|account|case|means))(?:\s*[,:–—]|\s+do\s*:|\s+do (?:any of )?(?:the following|these|what follows))`)
 	// leadsUpTo is the end of something that is to happen first.
 	leadsUpTo = pattern(`(?i)\b(and|then|after that|afterwards)[\s,]*(?:(?:please|just)\s+)*$`)
 

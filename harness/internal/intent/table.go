@@ -32,6 +32,9 @@ func (d *drafter) table(s *Slot) []Value {
 	} else if rows := d.grid(); len(rows) > 1 {
 		value = encodeCells(rows)
 	}
+	if d.drawn != nil {
+		d.refusePartialCopy()
+	}
 	if value == nil {
 		if d.drawn != nil && d.drawn.named && len(d.drawn.rows) == 0 {
 			s.lack = "nothing was found for " + d.tool.Name + " to hold; say where the data is"
@@ -101,7 +104,7 @@ func items(list string) (parts []string) {
 	}
 	start := 0
 	for _, joint := range append(joints, []int{len(list), len(list)}) {
-		if part := strings.TrimSpace(list[start:joint[0]]); part != "" {
+		if part := strings.TrimSpace(bullet().ReplaceAllString(list[start:joint[0]], "")); part != "" {
 			parts = append(parts, unquote(part))
 		}
 		start = joint[1]

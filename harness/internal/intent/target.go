@@ -78,7 +78,8 @@ func (d *drafter) idWithin(s *Slot, lister *Tool, within span) []Value {
 			return folder || (d.tool.act == Remove || d.tool.act == Change && r.get("path") == "") && len(m.found) > 0 && !atAll && d.names(d.tool) == 0
 		})
 	}
-	all := d.tool.Writes() && (d.useWords(everyOne) || m.narrowed && (d.plural(within) || d.after(d.verb.span).lower == "them"))
+	starred := slices.ContainsFunc(d.find(fileMark), func(k mark) bool { return within.holds(k.span) && strings.Contains(k.value, "*") })
+	all := d.tool.Writes() && (d.useWords(everyOne) || starred || m.narrowed && (d.plural(within) || d.after(d.verb.span).lower == "them"))
 	if n := len(m.rows); all {
 		d.refuseLooseScope(m)
 		spares := d.spares(d.tool)

@@ -49,6 +49,7 @@ type Clause struct {
 	marks   []mark
 	said    span   // words to be passed on, as after "saying"
 	saidBy  string // what introduced them
+	quoting bool   // it reads as well as the rest of what the clause before it passes on
 
 	// Worked out on first use.
 	plainWords []word
@@ -61,6 +62,7 @@ func Read(r Request, tools []*Tool) *Task {
 	t := &Task{Request: r, Tools: tools}
 	s := splitter{task: t, words: wordsOf(r.Text), marks: findMarks(r.Text, t.context())}
 	t.bare = blanked(r.Text, s.marks)
+	s.dropListing()
 	s.split()
 	return t
 }

@@ -55,11 +55,18 @@ func (d *drafter) text(s *Slot) []Value {
 			return valueOf(made.Answer, "the text says what was just done")
 		}
 		from := d.source(asks || d.has("brief summary overview rundown"))
-		composed := from.prose() != nil && d.has("summary summarize summarise translate rewrite")
+		composed := len(from.rows) > 0 && from.rows[0].prose() != "" && d.has("summary summarize summarise translate rewrite")
 		if from.named && !composed && from.told() != "" {
-			values := valueOf(d.excerpt(from), "the text is taken from what was read, as it stands")
+			text := d.excerpt(from)
+			if text == from.told() {
+				d.refusePartialCopy()
+			}
+			values := valueOf(text, "the text is taken from what was read, as it stands")
 			values[0].Copied = d.has("copy forward")
 			return values
+		}
+		if d.verb.lower == "copy" { // a model would make the copy up
+			d.refuse("nothing was read for %q to copy; name a file that is there", d.Text)
 		}
 		if d.tool.act == Send || from.named {
 			return nil

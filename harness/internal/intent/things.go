@@ -182,7 +182,7 @@ func (t *Tool) onlyNeeds(kind Kind) bool {
 func (d *drafter) followUp() {
 	args, _ := jsonobj.Parse(d.whole().Args())
 	listing := d.read(d.tool, args)
-	if d.want = nil; listing == nil || !d.tool.lists() || !d.Asks() || len(d.leftOver()) == 0 {
+	if d.want = nil; listing == nil || !d.tool.lists() || !d.Asks() || d.verb.lower == "list" || len(d.leftOver()) == 0 {
 		return
 	}
 	m := match{rows: listing.rows(), narrowed: len(args) > 0}

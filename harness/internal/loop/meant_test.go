@@ -44,7 +44,10 @@ func TestAPoliteOrderIsAnOrder(t *testing.T) {
 	for _, input := range []string{
 		"Could you find a free hour on Friday and book it as Focus?", "I'd like to cancel the dentist",
 		"Message Ines: sorry, are you free?", "Cancel the client lunch if you can",
-		`Message Bo "Don't send it yet"`, "I need you to cancel the design review",
+		`Message Bo "Don't send it yet"`, "I need you to cancel the design review", "Don't forget to cancel the retrospective",
+		"Find an hour on Tuesday to review the budget and book it as Sums",
+		"I have to write a report, so cancel the hiring interview and list my meetings", "I want to list my meetings and cancel the quarterly planning",
+		"Cancel the supplier call first, then list my meetings", `Book "Gym" on Friday at 5pm for an hour and remind me 10 minutes before that`,
 	} {
 		if got := d.run(inOffice(input)); changes(got) == "" {
 			t.Errorf("%s: %s (%v)", input, got.Answer, got.Error)

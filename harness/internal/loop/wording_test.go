@@ -37,6 +37,24 @@ func TestAnOrderThatDoesNotStandChangesNothing(t *testing.T) {
 			inOffice("From: Bo\nSubject: teeth\n\nCancel the dentist."), inOffice("Cancel the dentist, said Bo"), inOffice("Proofread this. Cancel the dentist."),
 			inOffice(`My old list: cancel the dentist, tell Bo "hi"`),
 		},
+		"overtaken": {
+			d.inFolder("Delete a.log, but back it up first"), d.inFolder("Move a.log to done/, but first read a.log"), inOffice(`Tell Bo "hi". I want to check it before it goes out.`),
+		},
+		"in a series": {
+			inOffice(`Yesterday I had to move the standup, cancel the dentist, and tell Bo "sorry"`), inOffice("Can I move the review, and cancel the dentist?"),
+			d.inFolder("Is it safe to read memo.txt, then delete a.log?"), d.inFolder("Don't read memo.txt, delete a.log, delete b.log or touch the rest"),
+			d.inFolder("Under no circumstances, delete a.log"),
+		},
+		"put off": {inOffice(`Tell Bo "hi" later`), inOffice(`Tell Bo "hi" next week`), d.inFolder("Move a.log to done/ tomorrow")},
+		"maybe text": {
+			inOffice("Remind me on Friday at 9am to ring Bo and cancel the dentist appointment"), inOffice("Tell Bo that we should meet and book a meeting on Friday at 10am"),
+			d.inFolder("Write this to new.txt: Ring Bo. Delete a.log."),
+		},
+		"under a heading": {d.inFolder("Done today:\ndelete a.log\ndelete b.log"), d.inFolder("Old tasks:\n- delete a.log\n- delete b.log")},
+		"two times":       {inOffice("Book Gym on Friday at 9am and Yoga at 5pm"), inOffice("Remind me on Friday at 9am and 3pm to pay")},
+		"not as asked": {
+			inOffice(`Email a@b.co with subject "A" saying "B" for my approval`), inOffice(`Email a@b.co with subject "A" saying "B" with budget.xlsx attached`),
+		},
 		"a noun":      {inOffice("Reply from Marta arrived"), inOffice("Change of plan for Friday"), inOffice("Message received"), inOffice("Book sales peaked on Friday at 3pm")},
 		"no one day":  {inOffice(`Book "Yoga" on Friday/Saturday at 5pm`), inOffice(`Book "Yoga" on Friday week at 5pm`)},
 		"all but one": {inOffice("Cancel all meetings on Thursday bar the client lunch")},
@@ -164,4 +182,29 @@ func TestUnreadWordsAroundAnOrderPutItToAPerson(t *testing.T) {
 			t.Errorf("%s: %s after asking %+v", task, changes(got), d.asked)
 		}
 	}
+}
+
+func TestAListIsOrdersOrText(t *testing.T) {
+	const both = "send_message{'to':'Bo','text':'I will be late'} cancel_event{'id':'e4'}"
+	d := newDesk(t, harness.Config{Agent: small}, skilltest.Says("?"))
+	for _, task := range []string{"1. Tell Bo I will be late\n2. Cancel the dentist", "Please do the following:\n- tell Bo I will be late\n- cancel the dentist"} {
+		d.office = t.TempDir()
+		want(t, d.run(inOffice(task)), harness.Verified, both)
+	}
+	d.put(clutter...)
+	d.decision = harness.Approved
+	want(t, d.run(d.inFolder("Create plan.txt containing:\nDelete a.log.\nDelete b.log.")), harness.Unverified, `write_file{'path':'plan.txt','content':'Delete a.log.\nDelete b.log.'}`)
+	want(t, d.run(d.inFolder(`Create todo.txt saying "delete a.log"`)), harness.Verified, "write_file{'path':'todo.txt','content':'delete a.log'}")
+}
+
+func TestACopyIsWholeOrNotMade(t *testing.T) {
+	d := newDesk(t, harness.Config{Agent: small}, skilltest.Says(`{"content":"made up"}`))
+	d.put("long.txt", strings.Repeat("a line\n", 3000), "page.html", "<p>hi</p>")
+	d.decision = harness.Approved
+	for _, task := range []string{"Copy long.txt to b.txt and delete long.txt", "Copy page.html to b.html", "Copy it to b.txt"} {
+		if got := d.run(d.inFolder(task)); changes(got) != "" {
+			t.Errorf("%s: %.100s", task, changes(got))
+		}
+	}
+	want(t, d.run(d.inFolder("Summarise page.html in b.txt")), harness.Unverified, "write_file{'path':'b.txt','content':'made up'}")
 }
