@@ -95,6 +95,7 @@ func (r *run) loopJob(ctx context.Context, notes json.RawMessage) (loop.Job, err
 	job := loop.Job{
 		Task: r.readTask(r.began), Steps: r.steps, Notes: notes,
 		Plan: profile.Plan, Rounds: profile.Rounds, Context: profile.Context, Guards: guard.Set{Off: r.config.Agent.GuardsOff},
+		Unattended: r.world.Simulated,
 	}
 	if r.task.hasSchema() {
 		job.Schema = r.task.Schema
@@ -179,14 +180,18 @@ func (h host) Objected(guard, skill, why string) {
 	h.run.trace(Event{Kind: EventGuard, Skill: skill, Reason: guard, Text: "the guard " + guard + " objected: " + why}, nil)
 }
 
-// loopOrRoute gives the task to the agent loop, and reports false if the loop hands it back.
-func (r *run) loopOrRoute(ctx context.Context) (taken bool, err error) {
+// loopOrRoute gives the task to the agent loop, or returns the skills to route it among. A task that
+// the loop hands back asks for no change, and routing has none of the loop's guards, so it may only read.
+func (r *run) loopOrRoute(ctx context.Context, among []skills.Skill) (left []skills.Skill, taken bool, err error) {
 	if !r.task.needsLoop() && !r.takesSteps() {
-		return false, r.meetModels(ctx)
+		return among, false, r.meetModels(ctx)
 	}
-	if err = r.runLoop(ctx, nil); errors.Is(err, loop.ErrNotForLoop) {
-		r.steps, r.result.Steps, r.loopCalls = nil, nil, 0 // it only looked, and found nothing
-		return false, nil
+	if err = r.runLoop(ctx, nil); !errors.Is(err, loop.ErrNotForLoop) {
+		return nil, true, err
 	}
-	return true, err
+	r.steps, r.result.Steps, r.loopCalls = nil, nil, 0 // it only looked, and found nothing
+	if r.task.Skill != "" {
+		return among, false, nil
+	}
+	return slices.DeleteFunc(among, func(s skills.Skill) bool { return s.Effect != skills.Read }), false, nil
 }

@@ -33,6 +33,9 @@ func (r *run) answerUnrouted(ctx context.Context) error {
 	if answered, err := r.lookUp(ctx); answered || err != nil {
 		return err
 	}
+	if r.task.hasWorld() && r.task.Mode != Direct {
+		r.notice("nothing was changed, whatever the answer says; to have something done, begin with a plain verb, such as book, write or move")
+	}
 	return r.answerAlone(ctx)
 }
 

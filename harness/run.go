@@ -50,7 +50,7 @@ type run struct {
 func (r *run) complete(ctx context.Context, steps func(context.Context) error) Result {
 	defer r.leaveWorld()
 	if err := r.contained(ctx, steps); err != nil && !errors.Is(err, errWaiting) {
-		r.result.Error = r.ownUp(failure(err))
+		r.result.Error = r.withChangesMade(failure(err))
 		r.result.Status = Failed
 		if r.result.Error.Code == CodeCancelled {
 			r.result.Status = Cancelled
@@ -106,7 +106,8 @@ func (r *run) solve(ctx context.Context) error {
 	if skill, parsed, ok := r.parse(among); ok {
 		return r.carryOut(ctx, skill, parsed)
 	}
-	if taken, err := r.loopOrRoute(ctx); taken || err != nil {
+	among, taken, err := r.loopOrRoute(ctx, among)
+	if taken || err != nil {
 		return err
 	}
 	choice, err := r.route(ctx, among)

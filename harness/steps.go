@@ -161,8 +161,8 @@ type stateRead struct {
 	Check skills.Check    `json:"check"`
 }
 
-// ownUp adds to the error of a run that stopped early what it had changed by then.
-func (r *run) ownUp(cause *skills.Error) *skills.Error {
+// withChangesMade adds to the error of a run that stopped early what it had changed by then.
+func (r *run) withChangesMade(cause *skills.Error) *skills.Error {
 	var changes []string
 	for _, step := range r.steps {
 		if step.Changed {

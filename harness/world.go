@@ -33,7 +33,7 @@ func (r *run) enterWorld(ctx context.Context) (err error) {
 	if !r.world.Now.IsZero() {
 		r.task.Now = r.world.Now
 	}
-	joined, err := r.joinedBy(r.world)
+	joined, err := r.inWorld(r.world)
 	if err == nil {
 		r.catalog = joined
 	}
@@ -46,8 +46,8 @@ func (r *run) leaveWorld() {
 	}
 }
 
-// joinedBy returns the catalog as a task in the world sees it.
-func (c *catalog) joinedBy(world skills.World) (*catalog, error) {
+// inWorld returns the catalog as a task in the world sees it.
+func (c *catalog) inWorld(world skills.World) (*catalog, error) {
 	own, err := skills.NewRegistry(world.Skills...)
 	if err != nil {
 		return nil, fmt.Errorf("the world's skills: %w", err)

@@ -55,7 +55,7 @@ func (r *run) attempt(ctx context.Context, it item, draft intent.Draft) error {
 		}
 	}
 	for _, o := range objections {
-		if o.Bars {
+		if o.Bars || r.Unattended && aboutTheForm(o) {
 			r.Setbacks[it.Clause] = o.Why
 			return nil
 		}

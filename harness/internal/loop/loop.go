@@ -32,6 +32,8 @@ type Job struct {
 	Context int  // tokens of history and results in one prompt
 	Guards  guard.Set
 
+	Unattended bool // no person is asked about a doubtful write, as in the simulated office
+
 	Steps []Step          // those so far, if the task resumes
 	Notes json.RawMessage // Call.Notes of the last of them
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"tandem/harness"
+	"tandem/internal/fakemodel"
 	"tandem/internal/skilltest"
 )
 
@@ -72,4 +73,27 @@ func TestADeclinedCallDoesNotPointToApprovalInAdvance(t *testing.T) {
 	if got := d.run(d.inFolder("Delete a.log")); got.Error == nil || !strings.Contains(got.Error.Message, "where a person can approve it") {
 		t.Errorf("got %+v", got)
 	}
+}
+
+func TestATaskThatIsHandedBackIsOfferedNoWrite(t *testing.T) {
+	var offered []string
+	d := newDesk(t, harness.Config{Agent: small}, func(c fakemodel.Call) string {
+		offered = append(offered, string(c.Schema))
+		if strings.Contains(string(c.Schema), `"tool"`) {
+			return `{"tool":"none"}`
+		}
+		return `{"answer":"It is cancelled."}`
+	})
+	got := d.run(inOffice("No need to cancel the dentist"))
+	if all := strings.Join(offered, " "); !strings.Contains(all, "list_events") || strings.Contains(all, "cancel_event") {
+		t.Errorf("the planner was offered %s", all)
+	}
+	if !strings.Contains(strings.Join(got.Notices, " "), "nothing was changed") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestANeedAndTheOrderThatMeetsItAreOneBooking(t *testing.T) {
+	got := newDesk(t, harness.Config{Agent: small}, skilltest.Says("?")).run(inOffice("I need an hour on Wednesday, find a gap and book it as Focus"))
+	want(t, got, harness.Unverified, focusEvent)
 }
