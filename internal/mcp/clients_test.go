@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -172,5 +173,12 @@ func TestValidate(t *testing.T) {
 	}
 	if (mcp.Server{Command: command}).Validate("my mail") == nil {
 		t.Error("a name with a space was taken")
+	}
+}
+
+func TestEveryToolIsKnownToSendItsForm(t *testing.T) {
+	all := connect(t, map[string]mcp.Server{"m": {URL: listen(t, mailbox(t, new(atomic.Int64))), Mode: "live"}}).Skills()
+	if len(all) == 0 || slices.ContainsFunc(all, func(s skills.Skill) bool { return !s.Sends }) {
+		t.Errorf("got %+v", all)
 	}
 }
