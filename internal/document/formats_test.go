@@ -169,6 +169,8 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 		{"a.pdf", "%PDF-1.4 and no more", "damaged PDF"},
 		{"a.docx", zipped(t, "word/document.xml", "<document><t>cut"), "damaged Word"},
 		{"a.docx", bomb.String(), "unpacks to more"},
+		{"a.docx", zipped(t, "word/document.xml", strings.Repeat("<p/>", 5<<18)), "zip bomb"},
+		{"a.docx", zipped(t, "word/document.xml", strings.Repeat("<p>", 2000)), "nested too deep"},
 	} {
 		if _, err := document.Read(t.Context(), c.name, []byte(c.data)); err == nil || !strings.Contains(err.Error(), c.want) || !strings.Contains(err.Error(), c.name) {
 			t.Errorf("%s: got %v, want %q", c.name, err, c.want)

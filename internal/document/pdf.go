@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -25,8 +26,10 @@ const (
 	pdfMemoryPages = 512 << 20 >> 16 // WebAssembly's pages are 64 KiB
 	pdfTimeLimit   = 2 * time.Minute
 
-	// Compiling the engine takes seconds, which a small file does not earn back.
-	largestInterpreted = 32 << 10
+	// Compiling the engine takes seconds, which a short file does not earn back.
+	tinyPDF  = 16 << 10
+	smallPDF = 1 << 20
+	fewPages = 6
 )
 
 var (
@@ -49,9 +52,20 @@ func isPDF(name string, data []byte) bool {
 	return at == 0 || at > 0 && strings.EqualFold(path.Ext(name), ".pdf")
 }
 
+var pageObject = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/Type\s*/Page\b`) })
+
+// isShortPDF guesses without opening the file, in which the pages may be packed out of sight.
+func isShortPDF(data []byte) bool {
+	if len(data) <= tinyPDF || len(data) > smallPDF {
+		return len(data) <= tinyPDF
+	}
+	pages := len(pageObject().FindAllIndex(data, fewPages+1))
+	return pages > 0 && pages <= fewPages
+}
+
 func readPDF(ctx context.Context, data []byte, d *Document) error {
 	engine := compiledEngine
-	if len(data) <= largestInterpreted {
+	if isShortPDF(data) {
 		engine = interpretedEngine
 	}
 	pool, err := engine()

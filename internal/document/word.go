@@ -13,8 +13,15 @@ import (
 	"strings"
 )
 
-// maxWordXML bounds the unpacked markup, which is some ten times its text.
-const maxWordXML = 256 << 20
+const (
+	maxWordXML = 256 << 20 // the unpacked markup, which is some ten times its text
+
+	// Markup beyond a few MiB that packs tighter than this is no text, and would be slow to refuse.
+	smallWordXML   = 4 << 20
+	tightestPacked = 200
+
+	maxWordDepth = 1000 // of elements
+)
 
 var (
 	wordBody     = regexp.MustCompile(`^word/document\d*\.xml$`)
@@ -51,6 +58,9 @@ func readWord(ctx context.Context, data []byte, d *Document) error {
 			return fmt.Errorf("unpacks to more than %d MiB; split it", maxWordXML>>20)
 		}
 	}
+	if size > smallWordXML && size/uint64(len(data)) > tightestPacked {
+		return fmt.Errorf("unpacks to more than %d times its size, as a zip bomb does; save it as text or PDF", tightestPacked)
+	}
 	if len(files) == 0 || !wordBody.MatchString(files[0].Name) {
 		return damagedWord(errors.New("it has no body"))
 	}
@@ -77,13 +87,17 @@ func layOutWord(ctx context.Context, f *flow, file *zip.File, d *Document) error
 	defer source.Close()
 	decoder := xml.NewDecoder(source)
 	var style runStyle
-	for ctx.Err() == nil {
+	for depth := 0; ctx.Err() == nil; {
 		token, err := decoder.Token()
 		switch t := token.(type) {
 		case xml.StartElement:
 			style.note(t)
-			err = openWordElement(f, decoder, t, style, d)
+			var isOpen bool
+			if isOpen, err = openWordElement(f, decoder, t, style, d); isOpen {
+				depth++
+			}
 		case xml.EndElement:
+			depth--
 			switch t.Name.Local {
 			case "tr":
 				f.closeRow()
@@ -97,6 +111,8 @@ func layOutWord(ctx context.Context, f *flow, file *zip.File, d *Document) error
 			return nil
 		case err != nil:
 			return damagedWord(err)
+		case depth > maxWordDepth:
+			return damagedWord(errors.New("its parts are nested too deep"))
 		case len(f.out) > maxText:
 			return errTooMuchText
 		}
@@ -104,7 +120,8 @@ func layOutWord(ctx context.Context, f *flow, file *zip.File, d *Document) error
 	return ctx.Err()
 }
 
-func openWordElement(f *flow, decoder *xml.Decoder, e xml.StartElement, style runStyle, d *Document) error {
+// openWordElement reports whether the element is still open, or was read to its end.
+func openWordElement(f *flow, decoder *xml.Decoder, e xml.StartElement, style runStyle, d *Document) (isOpen bool, err error) {
 	switch e.Name.Local {
 	case "t":
 		var text string
@@ -114,9 +131,9 @@ func openWordElement(f *flow, decoder *xml.Decoder, e xml.StartElement, style ru
 		} else {
 			f.write(style.mark(text))
 		}
-		return err
+		return false, err
 	case "del", "moveFrom", "rPrChange", "Fallback", "tabs": // a Fallback repeats what stands before it
-		return decoder.Skip()
+		return false, decoder.Skip()
 	case "tab":
 		f.write("\t")
 	case "br", "cr":
@@ -136,7 +153,7 @@ func openWordElement(f *flow, decoder *xml.Decoder, e xml.StartElement, style ru
 			}
 		}
 	}
-	return nil
+	return true, nil
 }
 
 // A runStyle is the formatting of a run that changes what its text means.
