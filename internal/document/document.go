@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"sort"
 	"strings"
@@ -119,8 +120,14 @@ func (d *Document) decode(data []byte) (string, error) {
 		}
 		d.assume("is not UTF-8, so it was read as Windows-1252")
 	}
+	if strings.Contains(text, "\x1b[") {
+		text = colourCode.ReplaceAllString(text, "")
+	}
 	return unixLines(text), nil
 }
+
+// colourCode is what a terminal's log has round its words.
+var colourCode = regexp.MustCompile(`\x1b\[[\d;]*m`)
 
 func unixLines(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")

@@ -67,6 +67,10 @@ func pdf(texts ...string) string {
 	return fmt.Sprintf("%s%strailer\n<</Size %d/Root 1 0 R>>\nstartxref\n%d\n%%%%EOF\n", file, index, len(objects)+1, len(file))
 }
 
+func TestATerminalsColoursAreNotText(t *testing.T) {
+	wantText(t, read(t, "a.log", "\x1b[1;31mfailed\x1b[0m at 9"), "failed at 9")
+}
+
 func TestWindowsText(t *testing.T) {
 	d := read(t, "a.txt", "caf\xe9\r\n")
 	if wantText(t, d, "café"); len(d.Notices) != 1 {

@@ -14,6 +14,9 @@ import (
 
 const qualifying = prose.Negation | prose.Hedge | prose.Revision
 
+// scales are how accounts say that their figures are short of some zeros.
+var scales = []string{"n thousands", "n millions", "n billions", "'000", "(000"}
+
 // earlierMail matches the line above a mail that another one quotes.
 var earlierMail = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^(?:-+ ?(?:original|forwarded) message|begin forwarded message|on .* wrote:\s*$)`)
@@ -29,10 +32,15 @@ func (c *corpus) framing(quote int) (gap string) {
 		return "the quote is struck out, hidden, or cited from elsewhere"
 	case c.isPartial(quote, below):
 		return "the quote may be only part of a statement"
+	case strings.ContainsFunc(c.text(quote), unicode.IsDigit) && slices.ContainsFunc(scales, func(scale string) bool { return strings.Contains(above, scale) }):
+		return "the text above the quote may give its figures in thousands or millions"
 	}
 	for _, line := range slices.Concat([]string{p.Heading, title(above)}, headings(above), c.introductions(quote)) {
 		if word := c.Sentence(line).Qualifier(qualifying); word != "" {
 			return fmt.Sprintf("the text above the quote says %q", word)
+		}
+		if tokens := c.Language.Tokens(line); strings.HasSuffix(line, ":") && len(tokens) > 2 && tokens[0].Is(prose.Preposition) && c.termsIn(line) == 0 { // "In winter:"
+			return fmt.Sprintf("the text above the quote says %q", excerpt(line))
 		}
 	}
 	if c.follows(quote) {
@@ -67,7 +75,7 @@ func isSetApart(above, sentence string) bool {
 	return false
 }
 
-// isPartial reports a sentence that carries on an unfinished one, or whose value runs on to an indented line.
+// isPartial reports a sentence that carries on an unfinished one, or whose value runs on to the next line.
 func (c *corpus) isPartial(quote int, below string) bool {
 	isUnfinished := func(i int) bool {
 		last, _ := utf8.DecodeLastRuneInString(c.text(i))
@@ -77,8 +85,12 @@ func (c *corpus) isPartial(quote int, below string) bool {
 	if unicode.IsLower(first) && !strings.Contains(c.text(quote), ":") && c.follows(quote) && isUnfinished(quote-1) && !strings.HasPrefix(c.text(quote-1), "#") {
 		return true
 	}
-	isIndented := strings.HasPrefix(below, "\n  ") || strings.HasPrefix(below, "\n\t")
-	return isIndented && isUnfinished(quote) && c.follows(quote+1) && !strings.Contains(c.text(quote+1), ":")
+	if !c.follows(quote+1) || !isUnfinished(quote) || !strings.HasPrefix(below, "\n") || strings.HasPrefix(below, "\n\n") {
+		return false
+	}
+	next := c.text(quote + 1)
+	isItem := strings.ContainsAny(next[:1], "-*#|") && !strings.HasPrefix(below, "\n ")
+	return strings.Contains(c.text(quote), ":") && !strings.Contains(next, ":") && !strings.HasSuffix(next, ".") && !isItem
 }
 
 // title returns a text's first line, if it is short and no sentence.

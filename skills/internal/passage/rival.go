@@ -40,7 +40,7 @@ func (c *corpus) after(i, quote int) int {
 
 func (c *corpus) takesBack(i, quote int, answer string) bool {
 	s, text, after := c.sentences[i], c.text(i), c.after(i, quote)
-	if after == 1 && (c.pointsBack(i) || len(text) <= shortRetort && !strings.Contains(text, ":")) && c.Sentence(text).Qualifier(prose.Negation|prose.Hedge) != "" {
+	if after == 1 && c.comments(i, answer) {
 		return true
 	}
 	if !s.revises {
@@ -50,6 +50,14 @@ func (c *corpus) takesBack(i, quote int, answer string) bool {
 	isTitle := strings.HasPrefix(text, "#") || strings.HasPrefix(strings.TrimLeft(text, "*"), word+":") // "Correction: ..."
 	isNear := after > 0 && (after <= revisionReach || after <= letterLength && isTitle)
 	return word != "" && (isNear || c.weightOf(s.own) >= sameSubject || strings.Contains(text, answer))
+}
+
+// comments reports whether the sentence after the quote may deny it, limit it or bring it up to date.
+func (c *corpus) comments(i int, answer string) bool {
+	text := c.text(i)
+	next, isRetort := c.Sentence(text), len(text) <= shortRetort && !strings.Contains(text, ":")
+	return strings.HasPrefix(text, "That ") || (isRetort || c.pointsBack(i)) && next.Qualifier(prose.Negation|prose.Hedge) != "" ||
+		c.pointsBack(i) && c.IsOfState() && c.Kind == literal.Name && next.Offers(answer) != ""
 }
 
 func (c *corpus) answersOtherwise(i, quote int, answer string) bool {

@@ -176,6 +176,8 @@ func (f fitting) leadFits(at, i, supplied int) bool {
 		return false
 	case i == f.copula && i > 0 && !w.led(prose.Be) && !labelled && !afterComma:
 		return false
+	case i == f.copula && i > 0 && !p.isAnswer() && w.ledBy("a", "an"): // "a director" is not "the director"
+		return false
 	case i != f.copula && !opens && w.led(prose.Be) && !w.Is(prose.Past):
 		return false
 	case p.isAnswer():
@@ -301,7 +303,7 @@ func (f fitting) opensAt(start, supplied int) bool {
 	// An opening phrase sets the scene of an event, but limits a state: "for children, the dose is".
 	opening, _, _ := strings.Cut(before[0].role(), " ")
 	isDated := opening == "in" && !slices.ContainsFunc(before, func(w word) bool { return !w.Is(prose.Digits | prose.Calendar | prose.Period | prose.About) })
-	isScene := isDated || slices.Contains([]string{"when", "although", "while", "as", "with"}, opening) || opening == "" && slices.Contains([]string{"after", "during", "following", "despite"}, before[0].Text)
+	isScene := isDated || slices.Contains([]string{"when", "although", "while"}, opening) || opening == "" && slices.Contains([]string{"after", "during", "following", "despite"}, before[0].Text)
 	isEvent := f.copula == 0 && !f.q.Kind.IsFigure() && tenseOf(f.q.tokens) == "past"
 	inOnePiece := !slices.ContainsFunc(before[1:], func(w word) bool { return w.led(prose.Break) && !w.Is(prose.Digits) || w.ledBy("that") })
 	return first.ledBy(",") && isScene && isEvent && inOnePiece
@@ -335,7 +337,7 @@ func (f fitting) closesAt(at int) bool {
 	case afterAnswer && f.q.Kind == Span && next.Text == "long" && len(next.lead) == 0:
 		return f.closesAt(at + 1)
 	case next.ledBy(",") && next.ledBy("which", "who", "where"), next.ledBy("and") && (next.Is(prose.Past) || next.led(prose.Be|prose.Auxiliary)):
-		return true
+		return !f.q.Kind.IsFigure() && !f.any(f.candidate, prose.Money) && (f.copula > 0 || !f.q.IsOfState()) // a further clause often qualifies these
 	case next.ledBy(",") && !f.q.Kind.IsFigure() && !f.q.IsOfState() && (next.ledBy("when", "while", "with") || len(next.lead) == 1 && strings.HasSuffix(next.Text, "ing") && !next.Is(prose.Capital)),
 		next.ledBy(",") && f.q.Kind.IsDate() && next.ledBy("and"),
 		next.ledBy(",") && (next.Is(prose.Past) || next.led(prose.Be)) && slices.ContainsFunc(f.words[:at], f.isRemark):
@@ -352,6 +354,6 @@ func (f fitting) closesAt(at int) bool {
 	case preposition == "in":
 		return next.Is(prose.Capital | prose.Digits)
 	default:
-		return preposition == "by" || preposition == "with" && f.q.Kind != Name || preposition == "for" && afterAnswer && f.q.Kind.IsDate()
+		return preposition == "by" && (next.Is(prose.Capital) || next.led(prose.Article)) || preposition == "with" && f.q.Kind != Name || preposition == "for" && afterAnswer && f.q.Kind.IsDate()
 	}
 }
