@@ -143,6 +143,36 @@ func TestWorkersReadSideBySideAndThePlannerChooses(t *testing.T) {
 	}
 }
 
+func TestThePlannerReadsOnlyWhatTheWorkerLeavesOpen(t *testing.T) {
+	const best, next = "For years Mara ran the old corn mill well.", " Tom ran the corn mill badly."
+	for _, c := range []struct {
+		text    string
+		worker  any
+		logprob float64
+		calls   int
+	}{{best, "Mara", -9, 0}, {best, nil, -0.1, 1}, {best + next, "Mara", -0.1, 0}, {best + next, "Mara", -9, 1}} {
+		rig := skilltest.Setup{Skills: []skills.Skill{reading.Skill()}, Worker: says(c.worker), Planner: says("Mara"), Logprob: c.logprob}.Start(t)
+		got := rig.Ask(task("Who ran the old corn mill?", c.text))
+		if skilltest.Want(t, got, harness.Unverified, `"Mara"`); got.Usage.Worker.Calls != 1 || got.Usage.Planner.Calls != c.calls {
+			t.Errorf("%+v: usage %+v", c, got.Usage)
+		}
+	}
+}
+
+func TestEachModeKeepsToItsTier(t *testing.T) {
+	rig := start(t, says("Ivo"), says("Tom"))
+	for mode, want := range map[harness.Mode]string{harness.PlannerOnly: `"Tom"`, harness.WorkerOnly: `"Ivo"`} {
+		for _, fast := range []bool{false, true} {
+			asked := task("Who ran the mill?", "With Ivo gone, Tom ran the mill badly. With Tom gone, Ivo ran the mill well.")
+			asked.Mode, asked.Fast = mode, fast
+			got := rig.Ask(asked)
+			if skilltest.Want(t, got, harness.Unverified, want); got.Usage.Worker.Calls+got.Usage.Planner.Calls != 1 {
+				t.Errorf("%s: usage %+v", mode, got.Usage)
+			}
+		}
+	}
+}
+
 func TestCallsSideBySideKeepToTheBudget(t *testing.T) {
 	setup := skilltest.Setup{Skills: []skills.Skill{reading.Skill()}, Worker: says("Ivo"), Planner: says("Ivo")}
 	setup.Config.Budget.Calls = 2

@@ -48,7 +48,7 @@ func (c *corpus) question(text string, shown []int, ofKind bool) skills.Question
 		options = append(options, defuse(oneLine(phrase)))
 	}
 	return skills.Question{
-		Instructions: instructions, Examples: examples(), Text: Mark(strings.Join(lines, " ")) + "\n" + text, MaxTokens: answerTokens,
+		Instructions: instructions, Examples: examples(), Text: Mark(strings.Join(lines, " ")) + "\n" + text, MaxTokens: answerTokens, Odds: true,
 		Schema: json.RawMessage(`{"type":"object","properties":{"answer":{"enum":` + string(jsonobj.Encode(options)) + `}},"required":["answer"]}`),
 	}
 }

@@ -15,6 +15,8 @@ const (
 	mostLeads    = 4    // sentences that workers read
 	mostChosen   = 2    // sentences that the planner chooses among, beyond one for each further source
 	nearBest     = 0.65 // the share of the best score that earns a sentence a reading
+	tiedBest     = 0.95 // and at which it is as good as the best
+	sureOdds     = 0.1  // of a phrase, among all that a model could have written
 )
 
 var byCode = skills.Reader{Role: skills.Parser}
@@ -33,6 +35,7 @@ type vote struct {
 	prose.Span
 	by     skills.Reader
 	ofKind bool
+	odds   float64 // zero where the endpoint reports none
 }
 
 // A reading is one question on its way to findings.
@@ -114,22 +117,30 @@ func (r *reading) confirm(ctx context.Context, leads []*lead) {
 	}
 }
 
-// search has workers read the leads side by side, and the planner choose among those that hold
-// something. It returns the leads, the chosen one first.
+// search has workers read the leads and, unless the first settles it, the planner choose among
+// those that hold something. It returns the leads, the chosen one first.
 func (r *reading) search(ctx context.Context, leads []*lead) []*lead {
-	shown, room := leads, mostChosen+r.asked.Sources-1
-	if r.asked.Fast || len(leads) > room || r.asked.Sources > 1 {
-		r.calls-- // the planner's
-		r.readEach(ctx, skills.Worker, leads)
-		r.calls++
-		shown = slices.Clone(leads)
-		promise := func(l *lead) int { return min(len(l.votes), 1) }
-		slices.SortStableFunc(shown[1:], func(a, b *lead) int { return promise(b) - promise(a) })
-		shown = shown[:min(room, len(shown))]
+	room, unread := mostChosen+r.asked.Sources-1, leads
+	hasWorker := len(r.models.Readers()) > 1
+	isTied := len(leads) > 1 && r.sentences[leads[1].at].score >= tiedBest*r.sentences[leads[0].at].score
+	r.calls-- // the planner's
+	if r.asked.Sources == 1 && (hasWorker && !isTied || r.asked.Fast) {
+		r.readEach(ctx, skills.Worker, leads[:1])
+		if r.isSettled(leads) {
+			return leads[:1]
+		}
+		unread = leads[1:]
+	}
+	if r.asked.Fast || r.asked.Sources > 1 || hasWorker && len(leads) > room {
+		r.readEach(ctx, skills.Worker, unread)
 	}
 	if r.asked.Fast && r.heard {
 		return leads
 	}
+	shown := slices.Clone(leads)
+	promise := func(l *lead) int { return min(len(l.votes), 1) }
+	slices.SortStableFunc(shown[1:], func(a, b *lead) int { return promise(b) - promise(a) })
+	shown = shown[:min(room, len(shown))]
 	at := make([]int, len(shown))
 	for i, l := range shown {
 		at[i] = l.at
@@ -144,6 +155,15 @@ func (r *reading) search(ctx context.Context, leads []*lead) []*lead {
 		}
 	}
 	return nil
+}
+
+// isSettled reports whether the worker's answer from the best lead leaves the planner little to choose.
+func (r *reading) isSettled(leads []*lead) bool {
+	if len(leads[0].votes) == 0 {
+		return false
+	}
+	v := leads[0].votes[0]
+	return len(leads) == 1 || r.asked.Fast || v.odds >= sureOdds || v.ofKind && (r.Kind.IsDate() || r.Kind.IsFigure())
 }
 
 func (r *reading) readEach(ctx context.Context, role skills.Role, leads []*lead) {
@@ -173,7 +193,7 @@ func (r *reading) note(err error) bool {
 func (l *lead) take(answer skills.Answer) bool {
 	whole, ofKind, ok := l.Whole(wordsOf(answer))
 	if ok {
-		l.votes = append(l.votes, vote{whole, answer.By, ofKind})
+		l.votes = append(l.votes, vote{whole, answer.By, ofKind, answer.Odds["answer"]})
 	}
 	return ok
 }
