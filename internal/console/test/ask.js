@@ -59,6 +59,7 @@ scenario('a follow-up continues the session, which has an address', async (page)
   await page.goto('/');
   await ask(page, 'Suggest a name for a bicycle shop.');
   await sees(page, '.verdict .pill', 'Unverified');
+  await sees(page, '.story', 'large answered in its own words');
   await ask(page, 'Make it shorter.');
   await sees(page, '.answer', /^Spokes$/);
   const { tasks: [latest] } = await server.api('v1/tasks?limit=1');

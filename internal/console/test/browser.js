@@ -18,8 +18,17 @@ export function launch() {
   return chromium.launch({ executablePath, args: OFFLINE_FLAGS });
 }
 
-/** A tab, and its faults: console errors (a policy violation is one), exceptions, dialogs and requests to other hosts. */
-export async function openTab(browser, url) {
+/** Reports whether a request is for one of the console's files, or for a route of the OpenAPI document. */
+function isPublic(request, { paths }) {
+  const { pathname } = new URL(request.url());
+  return /^\/(console\/|$)/.test(pathname) || Object.entries(paths).some(([path, operations]) =>
+    request.method().toLowerCase() in operations && new RegExp(`^${path.replace(/\{\w+\}/g, '[^/]+')}$`).test(pathname));
+}
+
+/** A tab, and its faults: console errors (a policy violation is one), exceptions, dialogs, and requests outside the public API. */
+export async function openTab(browser, server) {
+  const { url } = server;
+  const openAPI = await server.api('openapi.json');
   const context = await browser.newContext({ baseURL: url, viewport: DESKTOP, reducedMotion: 'reduce', permissions: ['clipboard-read', 'clipboard-write'] });
   context.setDefaultTimeout(30_000);
   const page = await context.newPage();
@@ -27,7 +36,7 @@ export async function openTab(browser, url) {
   page.on('console', (message) => ['error', 'warning'].includes(message.type()) && faults.push(`${message.text()} ${message.location().url}`));
   page.on('pageerror', (error) => faults.push(error.stack));
   page.on('dialog', (dialog) => { faults.push(`a dialog: ${dialog.message()}`); dialog.dismiss(); });
-  page.on('request', (request) => request.url().startsWith(url) || faults.push(`an outside request: ${request.url()}`));
+  page.on('request', (request) => (request.url().startsWith(url) && isPublic(request, openAPI)) || faults.push(`an outside request: ${request.url()}`));
   return { page, faults };
 }
 

@@ -27,6 +27,17 @@ scenario('the keyboard reaches the pages, and the choice of dark lasts', async (
   assert.notEqual(await background(), light);
 });
 
+scenario('a page says that it is loading, or why it cannot, and tries again', async (page) => {
+  const held = new Promise((hold) => page.route('**/v1/skills?*', hold, { times: 1 }));
+  await page.goto('/#/skills');
+  await sees(page, '.page .loading', 'Loading');
+  await (await held).fulfill({ status: 409, json: { detail: 'the store is busy' } });
+  await sees(page, '.empty', 'The store is busy');
+  await audit(page);
+  await press(page, 'Try again');
+  await sees(page, '.tile', 'calculator');
+}, /409.*v1\/skills/);
+
 scenario('the token is asked for once, and the console outlives a restart', async (page) => {
   const token = 'a-token-for-the-console-tests';
   await server.kill();
@@ -48,6 +59,10 @@ scenario('the token is asked for once, and the console outlives a restart', asyn
   await box.fill('a draft');
   await server.kill();
   await sees(page, '.lost', 'Reconnecting');
+  await page.waitForEvent('requestfailed', (request) => request.url().endsWith('/trace'));
+  await box.press('Enter');
+  await sees(page, '[role=alert]', 'Wait for the answer above');
+  await audit(page);
   await server.start({ token, data: 'fresh' });
   await counts(page, '.lost p', 0);
   await press(page, 'Stop');

@@ -31,6 +31,17 @@ test('each stretch of a task counts once, under its use', () => {
   assert.deepEqual(sums(rows), { queue: 100, slot: 300, model: 601, approval: 3999, code: 200 });
 });
 
+test('the calls of an exam make one row', () => {
+  const at = (ms) => new Date(ms).toISOString();
+  const call = (ms, request) => ({ at: at(ms), kind: 'call', data: { request, reply: { model: 'small', waited_ns: 0, took_ns: 100e6 } } });
+  const { rows } = timeline({
+    result: { created_at: at(0), started_at: at(0), ended_at: at(300) },
+    trace: [call(100, { model: 'small' }), call(200, { model: 'small' }), call(300, { tier: 'worker' })],
+  }, 300);
+  assert.deepEqual(rows.map(({ label }) => label), ['In the queue', 'Entrance exam of small', 'worker: small']);
+  assert.equal(sums(rows).model, 300);
+});
+
 test('times round into the next unit, and names keep their case', () => {
   assert.deepEqual([0.2, 999.6, 59_960, 3_600_000].map(duration), ['<1 ms', '1.0 s', '1 min 0 s', '1 h 0 min']);
   assert.deepEqual(['the form', 'qwen3:8b agrees', 'notes.txt is gone'].map(capital), ['The form', 'qwen3:8b agrees', 'notes.txt is gone']);

@@ -18,7 +18,7 @@ after(() => Promise.all([browser?.close(), server.close()]));
 /** A test that fails on any fault of its tab, but for those that `expected` matches. */
 export function scenario(name, walk, expected) {
   test(name, async () => {
-    const { page, faults } = await openTab(browser, server.url);
+    const { page, faults } = await openTab(browser, server);
     try {
       await walk(page, faults);
       assert.deepEqual(faults.filter((fault) => !expected?.test(fault)), []);

@@ -4,7 +4,7 @@
 /**
  * @typedef {'queue' | 'slot' | 'model' | 'code' | 'approval'} Use
  * @typedef {{use: Use, from: number, to: number}} Stretch in milliseconds since the task was accepted
- * @typedef {{label: string, stretches: Stretch[], event?: TraceEvent}} Row
+ * @typedef {{label: string, stretches: Stretch[], event?: TraceEvent, calls?: Row[]}} Row an exam's row holds its `calls`
  */
 
 /** What fills the time up to an event of each kind, which records only its end.
@@ -23,13 +23,22 @@ const NOTICEABLE_MS = 50;
 
 /** @param {TraceEvent} event @param {number} previous @param {number} end @returns {Row} */
 function callRow(event, previous, end) {
-  const { request, reply, cached } = event.data; // only an exam asks for a model by name, with no tier
-  const label = `${request.tier ?? 'exam'}: ${reply?.model ?? 'failed'}${cached ? ' (cached)' : ''}`;
+  const { request, reply, cached } = event.data;
+  const label = `${request.tier || 'exam'}: ${reply?.model ?? 'failed'}${cached ? ' (cached)' : ''}`;
   // A cached reply carries the times of the call that made it, and a failed call has none.
   if (cached || !reply) return { label, event, stretches: [{ use: 'model', from: previous, to: end }] };
   const began = Math.max(0, end - reply.took_ns / 1e6);
   const asked = Math.max(0, began - reply.waited_ns / 1e6);
   return { label, event, stretches: [{ use: 'slot', from: asked, to: began }, { use: 'model', from: began, to: end }] };
+}
+
+/** Gathers the many calls of an exam, which would bury the task's own, into one row. @param {Row[]} rows @param {Row} call */
+function addToExam(rows, call) {
+  const label = `Entrance exam of ${call.event?.data.request.model}`;
+  if (rows[rows.length - 1].label !== label) rows.push({ label, stretches: [], calls: [] });
+  const exam = rows[rows.length - 1];
+  exam.stretches.push(...call.stretches);
+  exam.calls?.push(call);
 }
 
 /** @param {TaskRecord} record @param {number} now @returns {{rows: Row[], total: number}} */
@@ -47,7 +56,9 @@ export function timeline({ result, trace }, now) {
   trace.forEach((event, i) => {
     const end = since(event.at);
     const leadsUp = LEADS_UP[event.kind];
-    if (event.kind === 'call') rows.push(callRow(event, previous, end));
+    // Only an exam asks for a model by name, with no tier.
+    if (event.kind === 'call' && !event.data.request.tier) addToExam(rows, callRow(event, previous, end));
+    else if (event.kind === 'call') rows.push(callRow(event, previous, end));
     else if (leadsUp && (!ROUTINE.has(event.kind) || end - previous > NOTICEABLE_MS)) add(leadsUp[1](event), leadsUp[0], end, event);
     previous = end;
     if (event.kind === 'approval' && event.text.endsWith(' waits for approval')) {

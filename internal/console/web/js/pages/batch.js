@@ -101,6 +101,9 @@ export function batchPage({ item: id, signal }) {
   /** @param {string} label @param {boolean} only */
   const choice = (label, only) => button(label, { class: 'quiet', 'aria-pressed': reviewOnly === only, onclick: () => { reviewOnly = only; pager.rewind(); } });
 
+  /** @param {string} label @param {string} format @param {string} [kind] */
+  const download = (label, format, kind) => button(label, { class: kind, icon: 'download', href: `${url}/results?format=${format}`, download: true });
+
   const cancel = () => acting.run(() => api.post(`${url}/cancel`).then(() => feed.refresh()));
 
   return () => [
@@ -108,8 +111,7 @@ export function batchPage({ item: id, signal }) {
     loaded(feed, ({ batch, rows, next }) => [
       pageHead(batch.name, moment(batch.created_at),
         unfinished(batch) > 0 && button('Cancel the rest', { icon: 'stop', onclick: cancel }),
-        button('JSONL', { icon: 'download', href: `${url}/results?format=jsonl`, download: true }),
-        button('Download CSV', { class: 'primary', icon: 'download', href: `${url}/results?format=csv`, download: true })),
+        download('JSONL', 'jsonl'), download('CSV', 'csv'), download('Download xlsx', 'xlsx', 'primary')),
       progressView(batch),
       h('div.card-head',
         h('div.actions', choice(`To review (${number(batch.progress.needs_review)})`, true), choice('All rows', false)),

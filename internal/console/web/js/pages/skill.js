@@ -27,7 +27,8 @@ export function skillPage({ item: name, signal }) {
   /** @param {SchemaForm} filled */
   const execute = (filled) => trying.run(async () => {
     const args = filled.read();
-    const { task_id: id } = await api.submit({ input: `Try ${name} with ${brief(args)}`, skill: name, form: args });
+    const given = Object.entries(args).map(([field, value]) => `${field} = ${brief(value, 60)}`).join(', ');
+    const { task_id: id } = await api.submit({ input: `Try ${name}${given && ` with ${given}`}`, skill: name, form: args });
     run = new Run(signal, id);
   });
 

@@ -45,7 +45,8 @@ export class Run {
   }
 
   get isUnderWay() {
-    return !this.feed.error && !(this.feed.data && hasEnded(this.feed.data.result));
+    const { data, error } = this.feed; // an outage does not end a task
+    return data ? !hasEnded(data.result) : !error;
   }
 
   stop() {

@@ -3,7 +3,7 @@
 import { h } from '../lib/dom.js';
 import { hasEnded } from '../lib/follow.js';
 import { capital, count, words } from '../lib/format.js';
-import { parse, plain } from '../lib/json.js';
+import { isObject, parse, plain } from '../lib/json.js';
 import { spinner } from './basics.js';
 import { icon } from './icons.js';
 import { brief, formView } from './value.js';
@@ -51,8 +51,12 @@ function reading({ text }) {
   }
 }
 
-/** A list by its length, and a long value by its start. @param {unknown} value */
-const gist = (value) => (Array.isArray(value) && plain(value).length > GIST ? count(value.length, 'item') : h('code', brief(value, GIST)));
+/** A long list or record by its size, and any other value by its start. @param {unknown} value */
+function gist(value) {
+  const isLong = plain(value).length > GIST;
+  if (isLong && Array.isArray(value)) return count(value.length, 'item');
+  return isLong && isObject(value) ? count(Object.keys(value).length, 'field') : h('code', brief(value, GIST));
+}
 
 /** @param {string} skill @param {{args: unknown, outcome?: {value: unknown}, error?: {message: string}}} done @param {boolean} showForm */
 const execution = (skill, { args, outcome, error }, showForm) => [
@@ -75,7 +79,9 @@ function stagesOf(event, earlier) {
       if (route?.skill === 'agent') return []; // its step follows, and says the same
       const read = earlier.findLast((e) => e.kind === 'reading');
       const parsed = !read && route?.data?.by === 'parser';
-      const computed = stage('Compute', 'compute', 'compute', execution(skill, data, !parsed && !read?.text.endsWith(plain(data.args))));
+      // A form is not shown twice, nor one that only wraps what a model copied.
+      const isKnown = parsed || (!!read && (read.text.endsWith(plain(data.args)) || plain(data.args?.value) === plain(data.outcome?.value ?? null)));
+      const computed = stage('Compute', 'compute', 'compute', execution(skill, data, !isKnown));
       return parsed ? [stage('Read', 'read', 'read', h('p', 'Code filled the form'), formView(data.args)), computed] : [computed];
     }
     case 'step':
@@ -110,7 +116,12 @@ export function story(record) {
     if (last?.title === next.title) last.lines.push(next.lines);
     else stages.push(next);
   }
-  if (record.result.status === 'done' && !stages.some(({ role }) => role === 'check')) {
+  const isDone = record.result.status === 'done';
+  const lastCall = record.trace.findLast(({ kind }) => kind === 'call')?.data.reply;
+  if (isDone && lastCall?.model && !record.result.route?.skill && !record.task.skills) {
+    stages.push(stage('Answer', 'read', 'ask', h('p', h('strong', lastCall.model), ' answered in its own words.')));
+  }
+  if (isDone && !stages.some(({ role }) => role === 'check')) {
     stages.push(stage('Check', 'route', 'doubt', h('p', 'No check applies to this answer.')));
   }
   return h('ol.story', { 'aria-label': 'How it was worked out' },

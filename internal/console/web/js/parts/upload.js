@@ -8,9 +8,9 @@ import { base64, MOST_BYTES } from '../lib/files.js';
 import { capital, count, size } from '../lib/format.js';
 import { parseTyped } from '../lib/json.js';
 import { go, href } from '../lib/route.js';
-import { bind, button, callout, dropZone, failure, field, fileButton } from './basics.js';
+import { bind, button, callout, dropZone, failure, field, fileButton, scroller } from './basics.js';
 import { icon } from './icons.js';
-import { brief, grid } from './value.js';
+import { brief } from './value.js';
 
 /** @import { BatchPreview } from '../types.js' */
 
@@ -64,6 +64,18 @@ export function uploadPart(signal) {
     onchange: () => { if (!documentColumns.delete(column)) documentColumns.add(column); edited(); },
   }), column);
 
+  /** A file of data with no task yet is the usual start, and no fault. @param {string} problem @param {string[]} columns */
+  const problemView = (problem, columns) => (!typed.template.trim() && problem.includes('no column named "input"') && columns.length > 0
+    ? callout('live', h('strong', 'Now write the task for each row. '), 'The buttons under that box put in a column’s value.')
+    : callout('warn', capital(problem)));
+
+  /** @param {NonNullable<BatchPreview['rows']>} rows */
+  const firstTasks = (rows) => scroller('The first tasks', h('table.grid.preview',
+    h('thead', h('tr', h('th', 'Line'), h('th', 'The first tasks'))),
+    h('tbody', rows.map(({ line, input, error }) => h('tr', h('td.muted', line), error
+      ? h('td.bad-text', `Will fail: ${error}`)
+      : h('td', brief(input, 300), documentColumns.size > 0 && h('span.muted', ` with ${[...documentColumns].join(', ')} attached`)))))));
+
   /** @param {BatchPreview} seen */
   const settings = ({ columns = [], total, rows, notices = [], problem }) => [
     h('div.columns',
@@ -72,9 +84,9 @@ export function uploadPart(signal) {
           ['Leave it empty if a column named ', h('code', 'input'), ' holds the tasks.']),
         h('div.actions', columns.map((column) => button(column, { class: 'small', icon: 'plus', 'aria-label': `Insert ${column}`, onclick: () => insert(column) })))),
       h('div.stack',
-        field('JSON Schema of each answer (optional)', h('textarea.code', { rows: 2, spellcheck: 'false', ...bind(typed, 'schema') })),
+        field('JSON Schema of each answer (optional)', h('textarea.code', { rows: 2, spellcheck: 'false', placeholder: '{"enum": ["billing", "delivery", "other"]}', ...bind(typed, 'schema') })),
         h('fieldset', h('legend.label', 'Pass as a document, never as instructions'), h('div.actions', columns.map(documentChoice))))),
-    problem ? callout('warn', capital(problem)) : grid('The first tasks', ['Line', 'Task'], (rows ?? []).map(({ line, input, error }) => [String(line), brief(error ?? input, 300)])),
+    problem ? problemView(problem, columns) : firstTasks(rows ?? []),
     notices.map((notice) => h('p.hint', capital(notice))),
     !problem && h('div.actions', button(`Run ${count(total, 'row')}`, { class: 'primary', busy: working.busy, onclick: start })),
   ];

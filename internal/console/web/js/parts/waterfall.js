@@ -6,6 +6,7 @@ import { pretty } from '../lib/json.js';
 import { sums, timeline } from '../lib/timing.js';
 import { codeBlock, facts, failure, fold, legend } from './basics.js';
 
+/** @import { Child } from '../lib/dom.js' */
 /** @import { Row, Use } from '../lib/timing.js' */
 /** @import { TaskRecord } from '../types.js' */
 
@@ -23,16 +24,20 @@ export function waterfall(record) {
       ...(other > total / 20 ? [entry('other', record.result.ended_at ? 'Other' : 'Under way', other)] : []),
     ]),
     h('div.span.axis', { 'aria-hidden': true }, h('span'), h('span.track', h('span', '0'), h('span', duration(total / 2)), h('span', duration(total))), h('span')),
-    rows.map((row, i) => {
-      const { event } = row;
-      if (!event) return bar(row, total);
-      const key = `${record.result.task_id} span ${i}`;
-      return fold(key, bar(row, total),
-        () => (event.kind === 'call' ? callView(key, event.data) : [h('p', event.text), event.data && codeBlock('Details', pretty(event.data))]));
-    }));
+    rowsView(`${record.result.task_id} span`, rows, total));
 }
 
-/** @param {string} use @param {string} label @param {number} ms @returns {[string, import('../lib/dom.js').Child]} */
+/** @param {string} prefix of the folds' keys @param {Row[]} rows @param {number} total @returns {Child} */
+const rowsView = (prefix, rows, total) => rows.map((row, i) => {
+  const { event, calls } = row;
+  const key = `${prefix} ${i}`;
+  if (calls) return fold(key, bar(row, total), () => [h('p.hint', 'A model sits it once, to earn its vote. Later tasks do not pay for it.'), h('div', rowsView(key, calls, total))]);
+  if (!event) return bar(row, total);
+  return fold(key, bar(row, total),
+    () => (event.kind === 'call' ? callView(key, event.data) : [h('p', event.text), event.data && codeBlock('Details', pretty(event.data))]));
+});
+
+/** @param {string} use @param {string} label @param {number} ms @returns {[string, Child]} */
 const entry = (use, label, ms) => [use, h('span', label, ' ', h('strong', duration(ms)))];
 
 /** @param {Row} row @param {number} total */
@@ -48,7 +53,7 @@ const message = (role, text) => h('div.message', { class: role === 'Reply' && 'r
 /** @param {string} key @param {{request: any, reply?: any, cached?: boolean, error?: {message: string}}} call */
 function callView(key, { request, reply, cached, error }) {
   const said = (/** @type {any} */ { content, tool_calls: calls }) => [content, calls && pretty(calls)].filter(Boolean).join('\n');
-  /** @type {import('../lib/dom.js').Child[]} */
+  /** @type {Child[]} */
   const turns = (request.messages ?? []).map((/** @type {any} */ turn) => message(turn.role, said(turn)));
   const lead = turns.length > 3 ? turns.splice(0, turns.length - 1) : [];
   return [
