@@ -23,7 +23,7 @@ export const EXAMPLES = [
     },
   },
   { label: 'Dates', task: { input: 'How many days are there between 3 March 2026 and 21 April 2026?' } },
-  { label: 'Nothing to check', task: { input: 'Suggest a name for a bicycle shop.' } },
+  { label: 'Nothing to check', task: { input: 'Why is the sky blue?' } },
 ];
 
 export const OFFICE_EXAMPLES = [
