@@ -22,7 +22,7 @@ const row = (task) => h('li', { key: task.task_id }, h('a.task-row', { href: hre
   h('span.task-text', h('strong', task.title), h('span.muted', brief(task.error?.message ?? task.answer ?? '', 200))),
   h('span', badge(task)),
   h('span.muted', task.route?.skill),
-  h('span.muted', task.job),
+  h('span.muted.job', task.job),
   h('span.muted.figure', task.ended_at && duration(Date.parse(task.ended_at) - Date.parse(task.created_at))),
   h('time.muted.figure', { datetime: task.created_at, title: moment(task.created_at) }, ago(task.created_at))));
 
