@@ -137,7 +137,7 @@ func (c Comparison) caveats() (lines []string) {
 		}
 	}
 	say("An endpoint failed a call in %s, scored here but not kept: --reuse repeats only such runs.", func(r Run) bool { return r.Disturbed })
-	say("In %s the mode could not take the case, as direct cannot take one that offers skills.", func(r Run) bool {
+	say("In %s the mode could not take the case, as agent cannot take one that offers skills.", func(r Run) bool {
 		return r.Result.Error != nil && r.Result.Error.Code == harness.CodeInvalidTask
 	})
 	say("The figures include %s from an earlier evaluation under the same conditions.", func(r Run) bool { return r.Kept })
