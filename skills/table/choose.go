@@ -91,10 +91,9 @@ func (j *job) confirm(ctx context.Context, models skills.Models, s source, candi
 		return
 	}
 	options := append(queriesOf(candidates), nearMisses(s.Table, candidates[0].Query)...)
-	var dissent string
-	readers := models.Readers()
-	for i, role := range readers {
-		if i < len(readers)-1 && !models.HasVote(ctx, role, skills.Choosing) {
+	dissent := "no model has passed its exam in choosing, so only code read the question"
+	for _, role := range models.Readers() {
+		if !models.HasVote(ctx, role, skills.Choosing) {
 			continue
 		}
 		at, by, err := j.ask(ctx, models, role, options)

@@ -52,9 +52,12 @@ func TestModelsThatLieAlikeChangeAndVerifyNothing(t *testing.T) {
 	skilltest.Want(t, start(t, rightQuery, rightQuery).Ask(about(orders, "What is the total net amount for region North?")), harness.Unverified, "1545")
 }
 
-func TestAModelWithoutAVoteVerifiesNothing(t *testing.T) {
+func TestAModelWithoutAVoteIsNotAskedToConfirm(t *testing.T) {
 	rig := skilltest.Setup{Skills: []skills.Skill{table.Skill()}, Planner: skilltest.Says(rightQuery), Dunces: true}.Start(t)
-	skilltest.Want(t, rig.Ask(about(orders, northTotal)), harness.Unverified, "1545")
+	got := rig.Ask(about(orders, northTotal))
+	if skilltest.Want(t, got, harness.Unverified, "1545"); got.Usage.Planner.Calls > 0 || !strings.Contains(got.Reason, "exam") {
+		t.Errorf("got %+v", got)
+	}
 }
 
 func TestThePlannerChoosesAmongReadingsThatDiffer(t *testing.T) {
