@@ -32,7 +32,9 @@ func (g reading) sound() bool { return len(g.missing) == 0 && !anyFailed(g.Check
 // no further one could change the result.
 func (r *run) read(ctx context.Context, skill skills.Skill) (proposal, error) {
 	if skill.Reading.Read != nil {
-		return r.readItself(ctx, skill)
+		if p, err := r.readItself(ctx, skill); !errors.Is(err, skills.ErrPlainForm) {
+			return p, err
+		}
 	}
 	f, err := form.New(skill, r.schemas[skill.Name], r.task.Input)
 	if err != nil {

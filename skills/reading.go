@@ -35,7 +35,7 @@ type Reading struct {
 	Same func(a, b json.RawMessage) bool
 
 	// Read takes the place of all the above in a skill that alternates models and code to fill its form.
-	// With ErrNotForSkill it hands the task back.
+	// With ErrNotForSkill it hands the task back, and with ErrPlainForm it falls back on the above.
 	Read func(ctx context.Context, models Models) (Proposal, error)
 }
 

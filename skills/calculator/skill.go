@@ -40,17 +40,12 @@ func Skill() skills.Skill {
 	return s
 }
 
-// mostAtOnce is how many numbers a story may have for a model to write it as one expression.
-const mostAtOnce = 2
-
 func bind(s skills.Skill, task skills.Task) (skills.Skill, skills.Suitability) {
 	if !isStory(task.Input) {
 		return s, skills.Possible
 	}
-	if len(numword.Find(task.Input)) > mostAtOnce {
-		s.Reading.Read = func(ctx context.Context, models skills.Models) (skills.Proposal, error) {
-			return readInSteps(ctx, models, task)
-		}
+	s.Reading.Read = func(ctx context.Context, models skills.Models) (skills.Proposal, error) {
+		return readInSteps(ctx, models, task)
 	}
 	return s, skills.Likely
 }

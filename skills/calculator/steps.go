@@ -10,8 +10,13 @@ import (
 	"tandem/skills"
 )
 
-// mostWorkingTokens leaves room for some fifteen steps.
-const mostWorkingTokens = 320
+const (
+	// mostAtOnce is how many numbers a story may have for a worker to write it as one expression.
+	mostAtOnce = 2
+
+	// mostWorkingTokens leaves room for some fifteen steps.
+	mostWorkingTokens = 320
+)
 
 // stepsQuestion asks for a working. Its examples set the length of a step, which is most of the cost.
 func stepsQuestion(task string) skills.Question {
@@ -30,21 +35,21 @@ func stepsQuestion(task string) skills.Question {
 	}
 }
 
-// expressionQuestion asks for one expression, in the words that the harness uses for a short problem.
-func expressionQuestion(task string) skills.Question {
-	return skills.Question{Instructions: instructions, Examples: examples(), Text: task, Schema: json.RawMessage(formSchema)}
-}
-
-// readInSteps has the planner work a story out, and folds its working into the form.
+// readInSteps has the planner work a story out, and folds its working into the form. With no worker
+// to take the short stories, it works those out too: a second prompt would cost more to read than it saves.
 func readInSteps(ctx context.Context, models skills.Models, task skills.Task) (skills.Proposal, error) {
+	stated := numword.Find(task.Input)
+	if len(stated) <= mostAtOnce && workerWrites(ctx, models) {
+		return skills.Proposal{}, skills.ErrPlainForm
+	}
 	answer, err := models.Fill(ctx, skills.Planner, stepsQuestion(task.Input))
 	var text string
-	if err == nil {
-		err = json.Unmarshal(answer.Value, &text)
+	if err != nil || json.Unmarshal(answer.Value, &text) != nil {
+		return skills.Proposal{}, skills.ErrPlainForm
 	}
-	folded, ok := readWorking(text, numword.Find(task.Input))
-	if err != nil || !ok {
-		return readAtOnce(ctx, models, task.Input)
+	folded, ok := readWorking(text, stated)
+	if !ok {
+		return skills.Proposal{}, skills.ErrPlainForm
 	}
 	p := skills.Proposal{Args: formOf(folded.expression), By: answer.By, Notices: folded.slips}
 	p.Claims = []skills.Claim{{What: "the working", Kind: skills.Writing, Readers: []skills.Reader{answer.By}}}
@@ -57,30 +62,27 @@ func readInSteps(ctx context.Context, models skills.Models, task skills.Task) (s
 	default:
 		p.Evidence = g.Evidence
 	}
-	if len(p.Gaps) == 0 && len(folded.slips) == 0 && !task.Fast {
+	if len(p.Gaps) == 0 && len(folded.slips) == 0 && couldBeVerified(ctx, models, task) {
 		confirm(ctx, models, task.Input, &p)
 	}
 	return p, nil
 }
 
-// readAtOnce takes the place of a working that did not come to an answer.
-func readAtOnce(ctx context.Context, models skills.Models, task string) (skills.Proposal, error) {
-	answer, err := models.Fill(ctx, skills.Planner, expressionQuestion(task))
-	if err != nil {
-		return skills.Proposal{}, err
-	}
-	p := skills.Proposal{Args: answer.Value, By: answer.By, Evidence: ground(task, answer.Value).Evidence}
-	p.Gaps = append(p.Gaps, answer.By.Model+" did not work the problem through in steps, and wrote one expression instead")
-	return p, nil
+func workerWrites(ctx context.Context, models skills.Models) bool {
+	return len(models.Readers()) > 1 && models.HasVote(ctx, skills.Worker, skills.Writing)
 }
 
-// confirm has the worker write an expression of its own, if agreement could verify the answer.
-func confirm(ctx context.Context, models skills.Models, task string, p *skills.Proposal) {
-	if len(models.Readers()) < 2 || !models.HasVote(ctx, skills.Planner, skills.Writing) || !models.HasVote(ctx, skills.Worker, skills.Writing) {
-		return
+// couldBeVerified reports whether the worker's agreement is all that a sound working lacks.
+func couldBeVerified(ctx context.Context, models skills.Models, task skills.Task) bool {
+	if task.Fast || task.FollowUp || len(task.Documents) > 0 || !workerWrites(ctx, models) {
+		return false
 	}
-	q := expressionQuestion(task)
-	q.Second = true
+	return models.HasVote(ctx, skills.Planner, skills.Writing) && (task.Chosen || models.HasVote(ctx, skills.Planner, skills.Choosing))
+}
+
+// confirm has the worker write an expression of its own. That is the harder way, so its dissent refutes nothing.
+func confirm(ctx context.Context, models skills.Models, task string, p *skills.Proposal) {
+	q := skills.Question{Instructions: instructions, Examples: examples(), Text: task, Schema: json.RawMessage(formSchema), Second: true}
 	switch second, err := models.Fill(ctx, skills.Worker, q); {
 	case err != nil:
 		p.Gaps = append(p.Gaps, "the second reading failed: "+err.Error())

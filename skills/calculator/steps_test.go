@@ -47,7 +47,16 @@ func TestAWorkingIsFoldedIntoOneExpression(t *testing.T) {
 		{"a result that the task also has", "12-9=4\n4+3=7\n7*7=49\nThe answer is 49", "((12-9)+3)*7", "42", ""},
 		{"algebra", "y + 9 + 3 = 84\nThe answer is 84", "84", "84", "its word alone"},
 		{"reasoning", "<think>The answer is 1</think>7*12=84\nThe answer is 84", "7*12", "84", "9 to be irrelevant"},
-		{"no answer", "7*12=84, so let me think.", "7*12-9", "75", "one expression instead"},
+		{"a variable", "y - 5 - 4 = 75\ny-6-3=75\nThe answer is 75", "75", "75", "its word alone"},
+		{"bullets", "- 7*12=84\n- 84-9=75\nThe answer is 75", "(7*12)-9", "75", ""},
+		{"a label", "Van 1 = 7*12 = 84\nThe answer is 84", "7*12", "84", ""},
+		{"a chain that runs on", "7*12=84-9=75\nThe answer is 75", "(7*12)-9", "75", ""},
+		{"a change of unit", "7*12=84 melons = 7 dozen\nThe answer is 7", "7", "7", "its word alone"},
+		{"a mixed number", "1 1/2*12=18\nThe answer is 18", "18", "18", "its word alone"},
+		{"whole things", "12/9=2 crates\n12/7=1 left\n2+1=3\nThe answer is 3", "(ceil(12/9))+(floor(12/7))", "3", ""},
+		{"second thoughts", "7*12=84\nThe answer is 84, less 9: 84-9=75\nThe answer is 75", "(7*12)-9", "75", ""},
+		{"no last line", "7*12=84 and 84-9=75, so 75 are sound.", "(7*12)-9", "75", ""},
+		{"no answer", "7*12=84, but 9 are bruised.", "7*12-9", "75", "only planner read"},
 	} {
 		working = c.working
 		got := rig.Ask(harness.Task{Input: crates, Skill: "calculator"})
@@ -69,6 +78,8 @@ func TestAWorkingIsVerifiedOnlyByAnotherModelsExpression(t *testing.T) {
 		{name: "the same function", working: sound, second: "12*7-9", verdict: harness.Verified, workerCalls: 1},
 		{name: "another function", working: sound, second: "7*(12-9)", verdict: harness.Unverified, workerCalls: 1},
 		{name: "the bare value", working: sound, second: "75", verdict: harness.Unverified, workerCalls: 1},
+		{name: "an answer with no working", working: "The answer is 75", second: "75", verdict: harness.Unverified},
+		{name: "a number from nowhere", working: "7*12=84\n84-4-5=75", second: "7*12-4-5", verdict: harness.Unverified},
 		{name: "a slip", working: slipped, second: "7*12-9", verdict: harness.Unverified},
 		{name: "no votes", working: sound, second: "7*12-9", dunces: true, verdict: harness.Unverified},
 		{name: "fast", working: sound, second: "7*12-9", fast: true, verdict: harness.Unverified},
@@ -82,6 +93,18 @@ func TestAWorkingIsVerifiedOnlyByAnotherModelsExpression(t *testing.T) {
 				t.Errorf("the worker was asked %d times, want %d", calls, c.workerCalls)
 			}
 		})
+	}
+}
+
+func TestAShortStoryIsWorkedOutOnlyIfNoWorkerCanTakeIt(t *testing.T) {
+	for dunces, workerCalls := range map[bool]int{false: 1, true: 0} {
+		planner := solver("7*12=84\nThe answer is 84", "7+12")
+		rig := skilltest.Setup{Skills: []skills.Skill{calculator.Skill()}, Planner: planner, Worker: solver("", "7*12"), Dunces: dunces}.Start(t)
+		got := rig.Ask(harness.Task{Input: "A van brings 7 crates of 12 melons. How many melons is that?", Skill: "calculator", Fast: true})
+		skilltest.Want(t, got, harness.Unverified, "84")
+		if worker, planner := len(rig.Chats("worker")), len(rig.Chats("planner")); worker != workerCalls || worker+planner != 1 {
+			t.Errorf("dunces %v: the worker was asked %d times and the planner %d", dunces, worker, planner)
+		}
 	}
 }
 

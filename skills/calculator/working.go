@@ -37,24 +37,25 @@ var (
 	unitsBefore = regexp.MustCompile(`([\d)%])(?: ?/ ?\pL{2,}|(?: \pL{2,}[\pL'-]*){1,4}(?: ?/ ?\pL{2,})?)+ ?([+*/=)]|- )`)
 
 	// equation matches a calculation, any rewritings of it, and its result.
-	equation  = regexp.MustCompile(`([\d.%()+*/^ -]+)=(?:[\d.%()+*/^ -]+=)* *(-?` + numeral + `)( ?%| ?[-+*/] ?[\d(])?`)
-	finalLine = regexp.MustCompile(`(?i)answer(?: is|:)[^\d\n.-]*(-?` + numeral + `)(/\d+)?`)
+	equation = regexp.MustCompile(`((?:[\d.%()+*/^ -]+=)+) *(-?` + numeral + `)( ?%| ?[-+*/] ?[\d(])?`)
+
+	// continued matches the start of a calculation that goes on from a word, as in "x - 5 - 3".
+	continued = regexp.MustCompile(`^(?:\pL\S|[^\n] *- |. *\+)`)
+
+	firstNumber = regexp.MustCompile(`^(-?` + numeral + `)(.*)`)
+	finalLine   = regexp.MustCompile(`(?i)answer(?: is|:)[^\d\n.-]*(-?` + numeral + `(?:/\d+)?)`)
 )
 
-// readWorking folds a text into a working. It reports false if the text has no line that gives the answer.
+// readWorking folds a text into a working. It reports false if the text neither names an answer nor ends on a result.
 func readWorking(text string, stated []numword.Number) (working, bool) {
-	text = plainArithmetic(text)
-	final := finalLine.FindStringSubmatchIndex(text)
-	if final == nil {
-		return working{}, false
-	}
+	text = "\n" + plainArithmetic(text)
 	var lines []*line
 	for _, at := range equation.FindAllStringSubmatchIndex(text, -1) {
 		if l := readLine(text, at, lines, stated); l != nil {
 			lines = append(lines, l)
 		}
 	}
-	written := text[final[2]:final[1]]
+	written, named := answerIn(text)
 	answer, ok := new(big.Rat).SetString(written)
 	if !ok {
 		return working{}, false
@@ -64,7 +65,18 @@ func readWorking(text string, stated []numword.Number) (working, bool) {
 			return l.working, true
 		}
 	}
-	return working{expression: written, guessed: true}, true
+	return working{expression: written, guessed: true}, named
+}
+
+// answerIn returns the number that a text names as its answer, or else its last.
+func answerIn(text string) (written string, named bool) {
+	if final := finalLine.FindAllStringSubmatch(text, -1); final != nil {
+		return final[len(final)-1][1], true
+	}
+	if all := numerals.FindAllString(text, -1); all != nil {
+		return all[len(all)-1], false
+	}
+	return "", false
 }
 
 // plainArithmetic drops what people write in a calculation beside its numbers and operators.
@@ -79,29 +91,62 @@ func plainArithmetic(text string) string {
 
 // readLine returns the equation at a match, or nil if that is not arithmetic on numbers alone.
 func readLine(text string, at []int, earlier []*line, stated []numword.Number) *line {
-	calculation := strings.TrimPrefix(strings.TrimSpace(text[at[2]:at[3]]), "- ")
 	mark := ""
 	if at[6] >= 0 {
 		mark = strings.TrimSpace(text[at[6]:at[7]])
 	}
-	value, err := evaluateWith(calculation, nil)
-	if err != nil || mark != "" && mark != "%" || strings.HasPrefix(calculation, "+") || len(numerals.FindAllString(calculation, 2)) < 2 {
+	if continued.MatchString(text[at[0]-1:at[1]]) || mark != "" && mark != "%" {
 		return nil
 	}
-	result := text[at[4]:at[5]]
+	calculation, result, value := unchain(strings.Split(text[at[2]:at[5]], "="))
+	if value == nil {
+		return nil
+	}
 	l := &line{}
 	l.claimed, _ = new(big.Rat).SetString(result) // the pattern admits only numbers
 	l.expression = l.buildOn(strings.ReplaceAll(calculation, " ", ""), earlier, stated)
+	off := new(big.Rat).Sub(l.claimed, value)
 	switch {
 	case len(l.expression) > maxLength:
 		return nil
-	case roundsTo(value, result):
+	case off.Sign() == 0:
 	case mark == "%" && roundsTo(new(big.Rat).Mul(value, big.NewRat(100, 1)), result):
 		l.expression = "(" + l.expression + ")*100"
-	default:
+	case mark == "" && !strings.Contains(result, ".") && off.Num().CmpAbs(off.Denom()) < 0: // whole buses, full boxes
+		l.expression = map[int]string{-1: "floor", 1: "ceil"}[off.Sign()] + "(" + l.expression + ")"
+	case !roundsTo(value, result):
 		l.slips = appendNew(l.slips, fmt.Sprintf("the model took %s to be %s, which code corrected", calculation, result))
 	}
 	return l
+}
+
+// unchain returns the calculation of a chain such as 7*12-9=84-9=75, its written result and its true
+// value, which is nil if it has none. A chain may also run on, as in 5+3=8*2=16, and it ends at the
+// first bare number, as the rest of "3*20=60 minutes=1 hour" is in another unit.
+func unchain(parts []string) (calculation, result string, value *big.Rat) {
+	calculation = strings.TrimPrefix(strings.TrimSpace(parts[0]), "- ") // a bullet
+	if len(numerals.FindAllString(calculation, 2)) < 2 && len(parts) > 2 {
+		return unchain(parts[1:]) // a label, as in "day 2 = 5+3 = 8"
+	}
+	for _, part := range parts[1:] {
+		value, err := evaluateWith(calculation, nil)
+		if err != nil || len(numerals.FindAllString(calculation, 2)) < 2 {
+			break
+		}
+		switch first := firstNumber.FindStringSubmatch(strings.TrimSpace(part)); {
+		case first == nil:
+		case first[2] == "":
+			return calculation, first[1], value
+		case first[2] != "%" && isExactly(value, first[1]):
+			calculation = "(" + calculation + ")" + first[2]
+		}
+	}
+	return "", "", nil
+}
+
+func isExactly(value *big.Rat, written string) bool {
+	shown, _ := new(big.Rat).SetString(written)
+	return value.Cmp(shown) == 0
 }
 
 // buildOn puts the earlier calculations in the place of their results. A result that is also a
@@ -126,7 +171,6 @@ func (l *line) buildOn(calculation string, earlier []*line, stated []numword.Num
 // roundsTo reports whether a value is the written number, to the places that it shows.
 func roundsTo(value *big.Rat, written string) bool {
 	_, places, _ := strings.Cut(written, ".")
-	shown, _ := new(big.Rat).SetString(written)
 	rounded, _ := new(big.Rat).SetString(value.FloatString(len(places)))
-	return rounded.Cmp(shown) == 0
+	return isExactly(rounded, written)
 }
