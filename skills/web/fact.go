@@ -23,6 +23,11 @@ func (w witness) sound() bool {
 	return len(w.Gaps) == 0 && !failed && seconded && !w.page.Snippet
 }
 
+// stated reports whether code read the answer out of the quote, and not only a model.
+func (w witness) stated() bool {
+	return slices.ContainsFunc(w.Checks, func(c skills.Check) bool { return c.Name == "stated" && c.Passed })
+}
+
 // A fact is what the pages say to one question.
 type fact struct {
 	witnesses []witness // best first
@@ -89,7 +94,9 @@ func (f fact) settled(fast bool) bool {
 // lack says why there is no pair.
 func (f fact) lack() string {
 	best := f.witnesses[0]
-	if rival, disputed := f.rival(); disputed {
+	if rival, disputed := f.rival(); disputed && (!best.stated() || !rival.stated()) { // a model's guess may be all that differs
+		return fmt.Sprintf("the sources were read differently: %s as %q and %s as %q", best.page.URL, best.Answer, rival.page.URL, rival.Answer)
+	} else if disputed {
 		return fmt.Sprintf("the sources disagree: %s says %q and %s says %q", best.page.URL, best.Answer, rival.page.URL, rival.Answer)
 	}
 	if f.fetchOff {

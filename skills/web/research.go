@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -35,8 +36,9 @@ type research struct {
 	fact    fact
 	notices []string
 
-	opened int    // how many pages were read
-	outage string // why the first that is out of reach did not arrive
+	unnamed string // a name in the question that no page has
+	opened  int    // how many pages were read
+	outage  string // why the first that is out of reach did not arrive
 }
 
 func (r *research) rounds() int {
@@ -87,12 +89,8 @@ func (r *research) round(ctx context.Context, queries []string, calls int) error
 		if err := r.gather(ctx, hits); err != nil {
 			return err
 		}
-		read, err := r.readFact(ctx, r.question, r.pages, calls)
-		if err != nil {
+		if err := r.read(ctx, calls); err != nil {
 			return err
-		}
-		if read.found() || !r.fact.found() {
-			r.fact = read
 		}
 	}
 	if failed != nil && r.fact.found() && ctx.Err() == nil {
@@ -100,6 +98,18 @@ func (r *research) round(ctx context.Context, queries []string, calls int) error
 		return nil
 	}
 	return failed
+}
+
+// read spends no call on pages that are about something else.
+func (r *research) read(ctx context.Context, calls int) error {
+	if r.unnamed = missingName(r.question, r.pages); r.unnamed != "" {
+		return nil
+	}
+	read, err := r.readFact(ctx, r.question, r.pages, calls)
+	if err == nil && (read.found() || !r.fact.found()) {
+		r.fact = read
+	}
+	return err
 }
 
 // pick takes the best new hits of each query in turn, and few of any one site.
@@ -159,6 +169,9 @@ func (r *research) answer() answer {
 func (r *research) inVain() error {
 	if r.opened == 0 && r.outage != "" {
 		return skills.Errorf(skills.CodeFetchFailed, "the search has hits, but none of their pages could be read: %s", r.outage)
+	}
+	if r.unnamed != "" {
+		r.notices = append(r.notices, fmt.Sprintf("no page that was read has the name %q; check its spelling", r.unnamed))
 	}
 	return &noAnswer{r.queries, r.notices}
 }

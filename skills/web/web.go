@@ -102,6 +102,9 @@ func (j *job) lookUp(ctx context.Context, question string, asked bool) (answer, 
 	if r.fact.found() {
 		return r.answer(), nil
 	}
+	if r.unnamed != "" {
+		return answer{}, r.inVain()
+	}
 	a, found, err := j.compose(ctx, question, r.pages)
 	if isOverBudget(err) {
 		r.notices, err = append(r.notices, "no answer was worded from the pages: "+err.Error()), nil

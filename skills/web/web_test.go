@@ -116,6 +116,13 @@ func TestNothingFoundAndAnOutageDiffer(t *testing.T) {
 	}
 }
 
+func TestPagesOnAnotherThingOfTheKindGiveNoAnswer(t *testing.T) {
+	n := &internet{pages: twoSites()}
+	got := mind{composes: "In 1874."}.start(t, n.config(t)).Ask(harness.Task{Input: "When was the Balgy Viaduct opened?", Skill: "web"})
+	wantSaid(t, got, "Not found on the web.")
+	wantSaid(t, got, `has the name \"Balgy\"`)
+}
+
 func TestPagesOutOfReachAreAFailure(t *testing.T) {
 	c := (&internet{pages: map[string]string{"a.example/": "Viaducts of the north."}}).config(t)
 	c.Network.Dial = func(context.Context, netip.AddrPort) (net.Conn, error) { return nil, errors.New("no route") }
