@@ -123,14 +123,12 @@ func (r *run) routeAmong(ctx context.Context, among []skills.Skill) (choice, err
 		r.setRoute("", byEmbedder)
 		return choice{}, nil
 	}
-	if skill, ok := r.unrivalled(among); ok {
-		if among = r.contenders(among); named(among, skill.Name).Name == "" {
-			among = append(among, skill) // for the second reading of the choice
-		}
+	skill, unrivalled := r.unrivalled(among)
+	among = r.contenders(among)
+	if unrivalled {
 		r.setRoute(skill.Name, byEmbedder)
 		return choice{skill: skill, by: byEmbedder, among: among}, nil
 	}
-	among = r.contenders(among)
 	// Likeness is not intent: "do not send it" is very like "send it".
 	if r.shortlist.Sure() && named(among, r.shortlist[0].Skill).Effect == skills.Read {
 		r.setRoute(r.shortlist[0].Skill, byEmbedder)

@@ -49,9 +49,9 @@ func (s Shortlist) Favours(skill string) bool {
 	return len(s) > 0 && s[0].Skill == skill && s[0].Similarity >= plausibleSimilarity
 }
 
-// Allows reports whether the embedder made something of the task, and no other skill is much like it.
+// Allows reports whether the skill is like the task, and no other is much like it.
 func (s Shortlist) Allows(skill string) bool {
-	if len(s) == 0 || s[0].Similarity == 0 {
+	if !slices.ContainsFunc(s, func(m Match) bool { return m.Skill == skill && m.Similarity >= plausibleSimilarity }) {
 		return false
 	}
 	if s[0].Skill != skill {

@@ -115,7 +115,9 @@ func TestAStoryIsRoutedWithoutAModelUnlessASkillRivalsIt(t *testing.T) {
 		case strings.Contains(text, "freight"):
 			return []float32{1, 0, 0}
 		case strings.Contains(text, "melons"):
-			return []float32{0.3, 1, 0.2}
+			return []float32{0.3, 1, 0.4}
+		case strings.Contains(text, "war"):
+			return []float32{0.1, 1, 0.2}
 		case strings.Contains(text, "ship"):
 			return []float32{1, 1.5, 0.9}
 		}
@@ -128,6 +130,7 @@ func TestAStoryIsRoutedWithoutAModelUnlessASkillRivalsIt(t *testing.T) {
 		crates: "embedder",
 		"We ship 7 crates of 12 kg. How much does that cost?":                   "planner",
 		"A van brings 7 crates of 12 melons. Write a note to thank the driver.": "planner",
+		"World war 2 ended in 1945. How many people died in it?":                "planner",
 		"We picked 12 melons on 3 March. How many days ago was that?":           "planner",
 	} {
 		if got := rig.Ask(harness.Task{Input: task}).Route; got.By != by {
