@@ -8,6 +8,7 @@ package literal
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"tandem/skills/internal/passage/internal/prose"
@@ -16,7 +17,7 @@ import (
 // A Kind is a kind of answer.
 type Kind string
 
-// The kinds, as the lexicon names them.
+// The kinds, as the lexicon names those that a question word tells.
 const (
 	Unknown Kind = ""      // no question word was found
 	Words   Kind = "words" // an explanation, which no short phrase gives
@@ -30,13 +31,16 @@ const (
 	Span    Kind = "span" // of time or space
 	Share   Kind = "share"
 	Measure Kind = "measure" // how old, how tall
+	Size    Kind = "size"    // what is the height
 )
 
 // IsDate reports whether the answer is a point in time.
 func (k Kind) IsDate() bool { return k == Time || k == Year }
 
 // IsFigure reports whether the answer is a number, with or without a unit.
-func (k Kind) IsFigure() bool { return slices.Contains([]Kind{Count, Amount, Span, Share, Measure}, k) }
+func (k Kind) IsFigure() bool {
+	return slices.Contains([]Kind{Count, Amount, Span, Share, Measure, Size}, k)
+}
 
 // mostTerms is how many of a question's words a set of Terms can hold.
 const mostTerms = 64
@@ -77,7 +81,18 @@ func Parse(text string) *Question {
 	if q.Language.IsEnglish() && q.Kind != Unknown {
 		q.findFocus()
 	}
+	if q.Kind == Thing && len(q.focus) == 0 && len(q.Terms) > 0 && q.asksSize() {
+		q.Kind = Size
+	}
 	return q
+}
+
+var sizes = strings.Fields("height length width depth weight population distance speed age temperature diameter altitude elevation")
+
+// asksSize reports "what is the height of ...", which only a figure answers.
+func (q *Question) asksSize() bool {
+	i := slices.Index(q.tokens, q.Terms[0])
+	return slices.Contains(sizes, q.Terms[0].Text) && i > q.ask && i+1 < len(q.tokens) && slices.Contains([]string{"of", "?"}, q.tokens[i+1].Text)
 }
 
 // findAsks picks the first question phrase that opens a clause, or else the last, and marks its tokens.

@@ -39,6 +39,7 @@ How many rooms does the hotel have? | The hotel has over 70 rooms. | over 70
 How many people attended the fair? | About 3,000 people attended the fair. | About 3,000
 How much is the rent? | The rent is €950 per month. | €950 per month
 How long is the warranty? | The warranty is 24 months. | 24 months
+What is the height of the mast? | The height of the mast is 42 m. | 42 m
 How tall is the mast? | The mast is 42 m tall. | 42 m
 When was the mill built? | The mill, which was built in 1890, burned down. | 1890
 When was the mill established? | After a long dispute, the mill was founded in 1890, drawing many workers. | 1890
@@ -131,6 +132,7 @@ How many rooms does the hotel have? | The hotel has 7 rooms on each floor.
 How many people died? | 40 people died in the second wave.
 How much is the rent? | The rent rose by €50.
 How much is the rent? | The rent is €50 higher.
+What is the height of the mast? | The height of the mast is Classified.
 How old is the bridge? | The bridge is 300 m long.
 Why was the boiler serviced? | The boiler was serviced in 2024.
 ¿Cuándo se inauguró el puente? | El puente no se inauguró en 1932.
