@@ -17,10 +17,11 @@ func (r *reading) weigh(ctx context.Context) error {
 		if s.Required && !s.Nullable() {
 			null.score = weightNull
 		}
-		s.options, s.choice = []option{null}, null
+		s.options, s.choice, s.outscored = []option{null}, null, nil
 		for _, m := range candidates {
 			o := option{Mention: m, score: r.prior(s, m) + max(0, s.support(m.Span)-weightDenial*s.denial())}
 			if o.score <= null.score {
+				s.outscored = append(s.outscored, o)
 				continue
 			}
 			if o.conversion = r.convert(s.Field, r.of(m.Span)); !o.null() {
@@ -43,17 +44,19 @@ func (r *reading) weigh(ctx context.Context) error {
 
 // improve chooses anew for two slots together, and reports whether that raised their score.
 func (r *reading) improve(a, b *slot) (improved bool) {
-	free := func(o option) bool {
-		return !slices.ContainsFunc(r.slots, func(s *slot) bool { return s != a && s != b && s.choice.Overlaps(o.Span) })
-	}
 	const noise = 1e-9
 	for _, x := range a.options {
 		for _, y := range b.options {
 			compatible := a != b && !x.Overlaps(y.Span) || a == b && x.Span == y.Span
-			if compatible && x.score+y.score > a.choice.score+b.choice.score+noise && free(x) && free(y) {
+			if compatible && x.score+y.score > a.choice.score+b.choice.score+noise && r.isFree(x, a, b) && r.isFree(y, a, b) {
 				a.choice, b.choice, improved = x, y, true
 			}
 		}
 	}
 	return improved
+}
+
+// isFree reports whether no slot but these two has taken any of an option's span.
+func (r *reading) isFree(o option, a, b *slot) bool {
+	return !slices.ContainsFunc(r.slots, func(s *slot) bool { return s != a && s != b && s.choice.Overlaps(o.Span) })
 }

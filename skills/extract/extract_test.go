@@ -149,6 +149,25 @@ func TestOnlyDoubtfulFieldsGoToThePlanner(t *testing.T) {
 	}
 }
 
+func TestThePlannerIsSparedWhatCannotChangeTheResult(t *testing.T) {
+	for _, c := range []struct {
+		text, worker string
+		asked        bool
+		verdict      harness.Verdict
+	}{
+		{"The keys are with Ines Okafor.", "Ines Okafor", true, harness.Verified},
+		{"The keys are not with Ines Okafor.", "Ines Okafor", false, harness.Unverified},
+		{"Ines Okafor or Bo Lind has the keys.", "nobody", true, harness.Unverified},
+	} {
+		worker, planner := knows(`{"holder_name":"`+c.worker+`"}`), knows(`{"holder_name":"Ines Okafor"}`)
+		r := skilltest.Setup{Skills: []skills.Skill{extract.Skill()}, Worker: worker, Planner: planner, Embed: skilltest.EmbedWords, Logprob: -0.001}.Start(t)
+		got := ask(r, c.text, object("holder_name"))
+		if skilltest.Want(t, got, c.verdict, `{"holder_name":"Ines Okafor"}`); got.Usage.Planner.Calls > 0 != c.asked {
+			t.Errorf("%s: %d calls to the planner", c.text, got.Usage.Planner.Calls)
+		}
+	}
+}
+
 func TestLabelsMixWithCopiedValues(t *testing.T) {
 	said := knows(`{"order_number":"4471","label":"refund"}`)
 	r := skilltest.Setup{Skills: []skills.Skill{extract.Skill()}, Worker: said, Planner: said, Embed: skilltest.EmbedWords, Logprob: -0.001}.Start(t)

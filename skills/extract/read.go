@@ -126,6 +126,7 @@ func (r *reading) copyValues(ctx context.Context) error {
 				return len(readers) > 1 && r.models.HasVote(ctx, readers[1].Role, skills.Copying)
 			}
 			slots = slices.DeleteFunc(slices.Clone(slots), func(s *slot) bool { return r.task.Fast && len(s.votes) > 0 || counts(r.cover(s)) })
+			slots = r.worthRereading(ctx, slots)
 			lists = slices.DeleteFunc(slices.Clone(lists), func(l *list) bool {
 				readers, doubt := r.coverList(l)
 				return r.task.Fast && len(l.readings) > 0 || doubt == "" && counts(readers, doubt)

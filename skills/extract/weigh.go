@@ -47,6 +47,7 @@ type slot struct {
 	missed  []skills.Role // those that failed to read a window
 
 	options   []option // best first
+	outscored []option // by null, and so never converted
 	choice    option
 	overruled string // why code set the best option aside
 }
