@@ -105,7 +105,11 @@ func (f fact) lack() string {
 	why := "only one source gives the answer"
 	for _, other := range f.witnesses[1:] {
 		if why = dependence(best, other); why == "" {
-			return "two sources give the answer, but not both pages were read beyond doubt"
+			why = "two sources give the answer, but not both pages were read beyond doubt"
+			if len(best.Gaps) == 0 && len(other.Gaps) > 0 { // those of the best are reported anyway
+				why += ": " + other.Gaps[0]
+			}
+			return why
 		}
 	}
 	return why + ", and a fact needs two independent ones"
