@@ -81,7 +81,6 @@ func (r *run) asked(skill string, tier pool.Tier, question workers.Form) workers
 	if way == calibration.Plain {
 		question.Shots = nil
 	}
-	question.Draft = way == calibration.Drafted
 	question.Odds = question.Odds || r.weighsOdds(skill)
 	return question
 }

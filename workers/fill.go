@@ -48,9 +48,6 @@ type Form struct {
 	// Odds asks for Filled.Odds.
 	Odds bool
 
-	// Draft has the model write a few free words before it fills the form, in a call of its own.
-	Draft bool
-
 	// Refuted, if set, is an earlier answer, and Why tells the model what was wrong with it.
 	Refuted json.RawMessage
 	Why     string
@@ -75,13 +72,6 @@ func Fill(ctx context.Context, model Model, f Form) (Filled, error) {
 	whole, err := compile(f.Schema)
 	if err != nil {
 		return Filled{}, fmt.Errorf("compile the form's schema: %w", err)
-	}
-	if f.Draft {
-		if task, err := drafted(ctx, model, f); err == nil {
-			f.Task = task
-		} else if !errors.Is(err, pool.ErrBadOutput) {
-			return Filled{}, err
-		}
 	}
 	req := pool.Request{Messages: f.prompt(), Schema: f.Schema, MaxTokens: f.MaxTokens, Logprobs: f.Odds}
 	if req.MaxTokens == 0 {

@@ -16,14 +16,11 @@ import (
 // Offered stands for all the skills that come with a task, whose names mean nothing to the next one.
 const Offered = "(a task's own skills)"
 
-// A Way is a way of asking for a form. The zero value shows the examples and constrains the reply at once.
+// A Way is a way of asking for a form. The zero value shows the skill's examples.
 type Way string
 
-// The other ways.
-const (
-	Plain   Way = "plain"   // no examples are shown
-	Drafted Way = "drafted" // the model first writes a few free words
-)
+// Plain shows no examples.
+const Plain Way = "plain"
 
 // A Tuning is how one skill is read. Its zero value has the defaults.
 type Tuning struct {
@@ -44,10 +41,9 @@ func (t Tuning) String() string {
 			parts = append(parts, fmt.Sprintf(format, args...))
 		}
 	}
-	how := map[Way]string{Plain: "without examples", Drafted: "for a draft first"}
 	add(t.SkipWorker, "the worker is skipped")
-	add(t.AskWorker != "", "the worker is asked %s", how[t.AskWorker])
-	add(t.AskPlanner != "", "the planner is asked %s", how[t.AskPlanner])
+	add(t.AskWorker == Plain, "the worker is asked without examples")
+	add(t.AskPlanner == Plain, "the planner is asked without examples")
 	add(t.EscalateBelow >= 1, "a fast task starts with the planner")
 	add(t.EscalateBelow > 0 && t.EscalateBelow < 1, "a fast task goes on to the planner at odds below %g", t.EscalateBelow)
 	add(t.VerifyAbove >= 1, "only what a parser read is verified")
@@ -58,8 +54,8 @@ func (t Tuning) String() string {
 
 func (t Tuning) validate() error {
 	for _, way := range []Way{t.AskWorker, t.AskPlanner} {
-		if way != "" && way != Plain && way != Drafted {
-			return fmt.Errorf("%q is no way of asking; write %s or %s", way, Plain, Drafted)
+		if way != "" && way != Plain {
+			return fmt.Errorf("%q is no way of asking; write %s, or leave the key out", way, Plain)
 		}
 	}
 	if min(t.EscalateBelow, t.VerifyAbove) < 0 || max(t.EscalateBelow, t.VerifyAbove) > 1 {

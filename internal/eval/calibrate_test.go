@@ -72,10 +72,7 @@ func (l *lab) reply(c fakemodel.Call) fakemodel.Reply {
 		return fakemodel.Reply{Content: answer}
 	}
 	read := map[string]reader{"small": l.worker, "big": l.planner}[c.Model]
-	switch {
-	case len(c.Schema) == 0:
-		return fakemodel.Reply{Content: "A thought."}
-	case strings.Contains(string(c.Schema), `"tool"`):
+	if strings.Contains(string(c.Schema), `"tool"`) {
 		return fakemodel.Reply{Content: `{"tool":"stamps"}`}
 	}
 	copied, odds := read(c, someNumber.FindString(c.Last()))
@@ -166,8 +163,8 @@ func TestTheWayThatAModelReadsBestIsUsed(t *testing.T) {
 		}
 		l := newLab(t, t.TempDir(), "aaaaaaaaaaaa",
 			only(func(c fakemodel.Call) bool { return len(c.Messages) == 2 }),
-			only(func(c fakemodel.Call) bool { return strings.Contains(c.Last(), "A thought.") }))
-		l.calibrate(calibration.Tuning{AskWorker: calibration.Plain, AskPlanner: calibration.Drafted}, orders(t, 3, 0))
+			only(func(c fakemodel.Call) bool { return len(c.Messages) > 2 }))
+		l.calibrate(calibration.Tuning{AskWorker: calibration.Plain}, orders(t, 3, 0))
 		if got := l.ask("Stamps 4", false); got.Verdict != harness.Verified {
 			t.Errorf("got %+v", got)
 		}

@@ -85,25 +85,24 @@ func (s *study) learnWay(ctx context.Context, tier pool.Tier, chosen *calibratio
 		}
 		return s.try(ctx, fast, calibration.Tuning{SkipWorker: true, AskPlanner: way})
 	}
-	best, err := try("")
+	usual, err := try("")
 	if err != nil {
 		return nil, err
 	}
-	for _, way := range []calibration.Way{calibration.Plain, calibration.Drafted} {
-		misread := where(best, func(r Run) bool { _, read := r.Odds[tier]; return !good(r) && (read || len(r.Escalations) > 0) })
-		if len(misread) < fewestWins {
-			break
-		}
-		runs, err := try(way)
-		if err != nil {
-			return nil, err
-		}
-		s.because("asked %s, the %s reads %d right, against %d", way, tier, len(where(runs, good)), len(where(best, good)))
-		if leads(runs, best, good) {
-			*chosen, best = way, runs
-		}
+	misread := where(usual, func(r Run) bool { _, read := r.Odds[tier]; return !good(r) && (read || len(r.Escalations) > 0) })
+	if len(misread) < fewestWins {
+		return usual, nil
 	}
-	return best, nil
+	plain, err := try(calibration.Plain)
+	if err != nil {
+		return nil, err
+	}
+	s.because("without examples the %s reads %d right, against %d", tier, len(where(plain, good)), len(where(usual, good)))
+	if !leads(plain, usual, good) {
+		return usual, nil
+	}
+	*chosen = calibration.Plain
+	return plain, nil
 }
 
 // confirmWays returns the runs in mode auto, and drops ways that do worse there than the defaults.
