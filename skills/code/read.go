@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"tandem/internal/jsonobj"
 	"tandem/internal/sandbox"
@@ -71,9 +72,25 @@ func (r reader) attempt(ctx context.Context, role skills.Role, q skills.Question
 	}
 	a.Inputs = r.task.inputs()
 	if a.result, err = a.run(ctx); errors.As(err, &a.fault) {
-		err = nil
+		return a.withoutStrayBrace(ctx), nil
 	}
 	return a, err
+}
+
+// withoutStrayBrace mends a program into which the brace that closes the form has slipped.
+// That counts as a correction, so the value is not verified.
+func (a attempt) withoutStrayBrace(ctx context.Context) attempt {
+	program, cut := strings.CutSuffix(strings.TrimSpace(a.Program), "}")
+	if !cut || a.fault.Kind != sandbox.Syntax {
+		return a
+	}
+	mended := a
+	mended.Program, mended.fault, mended.answer.By.Corrected = program, nil, true
+	var err error
+	if mended.result, err = mended.run(ctx); err != nil {
+		return a
+	}
+	return mended
 }
 
 // repair sends a program that failed, or whose value is in doubt, back to the coder once.

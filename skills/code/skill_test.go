@@ -112,6 +112,17 @@ func TestErrorGoesBackOnce(t *testing.T) {
 	}
 }
 
+func TestStrayBraceIsDropped(t *testing.T) {
+	t.Parallel()
+	rig, got := ask(t, skilltest.Setup{Planner: writes(bySet + "}"), Worker: writes(byRegexp)}, harness.Task{Input: yearTask})
+	skilltest.Want(t, got, harness.Unverified, "2013")
+	if calls := rig.Chats("planner"); len(calls) != 1 {
+		t.Errorf("the planner was asked %v", calls)
+	}
+	_, got = ask(t, skilltest.Setup{Planner: writes(bySet), Worker: writes(byRegexp + "}")}, harness.Task{Input: yearTask})
+	skilltest.Want(t, got, harness.Unverified, "2013")
+}
+
 func TestNoSecondProgramThatCouldNotVerify(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {

@@ -24,7 +24,7 @@ var queryExamples = []struct {
 }{
 	{"wie heisst der höchste berg von slowenien", []string{"höchster Berg Slowenien", "highest mountain Slovenia"}},
 	{"Nice weather, isn't it?", []string{}},
-	{"It has slept since 1707, yet a whole capital watches it. What is it?", []string{"volcano last eruption 1707", "dormant since 1707"}},
+	{"Born for a fair in 1889, I wear 60 tonnes of paint. Name me.", []string{"built for 1889 fair", "60 tonnes of paint monument"}},
 	{"Who founded the Nokia paper mill?", []string{"Nokia paper mill founder", "Nokian paperitehdas perustaja"}},
 }
 
