@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"regexp"
+	"strings"
 
 	"tandem/pool"
 	"tandem/workers"
@@ -26,7 +28,7 @@ type Document struct {
 
 // Answer has a model answer in words.
 func Answer(ctx context.Context, model workers.Model, q Question) (pool.Reply, error) {
-	messages := []pool.Message{{Role: "system", Content: "Answer briefly. If the answer is a number, give just the number."}}
+	messages := []pool.Message{{Role: "system", Content: q.instructions()}}
 	messages = append(append(messages, q.History...), pool.Message{Role: "user", Content: q.withDocuments()})
 	got, err := model(ctx, pool.Request{Messages: messages, MaxTokens: answerTokens})
 	if err != nil {
@@ -36,6 +38,18 @@ func Answer(ctx context.Context, model workers.Model, q Question) (pool.Reply, e
 		return pool.Reply{}, fmt.Errorf("%w: %s gave an empty answer", pool.ErrBadOutput, got.Model)
 	}
 	return got, nil
+}
+
+// mayAskForNumber matches a task that asks for an amount, asks something about figures, or is a calculation.
+var mayAskForNumber = regexp.MustCompile(`(?is)\bhow (?:many|much|long|far|old)\b|\b(?:number|total|percent\w*|calculate|compute|convert|express)\b|` +
+	`\d.*\?|\b(?:what|find)\b.*\d|\d\s*[-+*/×÷^]\s*\d`)
+
+// instructions speak of numbers only where one may be wanted, or a small model answers anything with one.
+func (q Question) instructions() string {
+	if mayAskForNumber.MatchString(q.Text) || len(q.Documents) > 0 && strings.Contains(q.Text, "?") {
+		return "Answer briefly. If the answer is a number, give just the number."
+	}
+	return "Answer briefly."
 }
 
 // AnswerAs has a model answer with a value that fits the schema.

@@ -66,3 +66,22 @@ func TestAnswerQuotesDocumentsAndDropsReasoning(t *testing.T) {
 		t.Errorf("%q, %v, from %q", got.Content, err, prompt)
 	}
 }
+
+func TestAnswerAsksForABareNumberOnlyWhereOneMayBeWanted(t *testing.T) {
+	repeats := func(_ context.Context, req pool.Request) (pool.Reply, error) {
+		return pool.Reply{Content: req.Messages[0].Content}, nil
+	}
+	for task, want := range map[string]bool{
+		"Suggest a name for a bicycle shop.":     false,
+		"Write a note to thank my 2 neighbours.": false,
+		"Who wrote Hamlet?":                      false,
+		"How many legs has a spider?":            true,
+		"What is 44 times 26":                    true,
+		"12 * 7":                                 true,
+	} {
+		got, err := planner.Answer(t.Context(), repeats, planner.Question{Text: task})
+		if err != nil || strings.Contains(got.Content, "number") != want {
+			t.Errorf("%s: told %q, %v", task, got.Content, err)
+		}
+	}
+}
