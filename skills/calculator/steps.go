@@ -62,6 +62,9 @@ func readInSteps(ctx context.Context, models skills.Models, task skills.Task) (s
 	default:
 		p.Evidence = g.Evidence
 	}
+	if folded.hedged {
+		p.Gaps = append(p.Gaps, fmt.Sprintf("the working of %s does not end on a plain answer", p.By.Model))
+	}
 	if len(p.Gaps) == 0 && len(folded.slips) == 0 && couldBeVerified(ctx, models, task) {
 		confirm(ctx, models, task.Input, &p)
 	}

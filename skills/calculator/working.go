@@ -16,6 +16,7 @@ type working struct {
 	expression string
 	slips      []string // the model's errors of arithmetic on the way to the expression
 	guessed    bool     // no calculation gave the answer, so the expression is the bare number
+	hedged     bool     // the text does not end on the answer, so the model may have qualified it or taken it back
 }
 
 // A line is one calculation of a working, such as 6*8=48.
@@ -25,7 +26,10 @@ type line struct {
 	used    bool
 }
 
-const numeral = `(?:\d+(?:\.\d+)?|\.\d+)`
+const (
+	numeral      = `(?:\d+(?:\.\d+)?|\.\d+)`
+	answerNumber = `(-?` + numeral + `(?:/\d+)?)`
+)
 
 var (
 	numerals  = regexp.MustCompile(numeral)
@@ -43,7 +47,8 @@ var (
 	continued = regexp.MustCompile(`^(?:\pL\S|[^\n] *- |. *\+)`)
 
 	firstNumber = regexp.MustCompile(`^(-?` + numeral + `)(.*)`)
-	finalLine   = regexp.MustCompile(`(?i)answer(?: is|:)[^\d\n.-]*(-?` + numeral + `(?:/\d+)?)`)
+	finalLine   = regexp.MustCompile(`(?i)answer(?: is|:)[^\d\n.-]*` + answerNumber)
+	plainEnding = regexp.MustCompile(`(?i)answer(?: is|:)[ :]*` + answerNumber + `%?( \pL+)?[.!]?\s*$`)
 )
 
 // readWorking folds a text into a working. It reports false if the text neither names an answer nor ends on a result.
@@ -62,6 +67,7 @@ func readWorking(text string, stated []numword.Number) (working, bool) {
 	}
 	for _, l := range slices.Backward(lines) {
 		if l.claimed.Cmp(answer) == 0 {
+			l.hedged = !endsOnAnswer(text)
 			return l.working, true
 		}
 	}
@@ -77,6 +83,16 @@ func answerIn(text string) (written string, named bool) {
 		return all[len(all)-1], false
 	}
 	return "", false
+}
+
+// endsOnAnswer reports whether a text ends by naming a number as its answer, with at most a unit after it.
+func endsOnAnswer(text string) bool {
+	end := plainEnding.FindStringSubmatch(text)
+	if end == nil {
+		return false
+	}
+	scaled := func(n numword.Number) bool { return n.End > len(end[1]) } // "75 thousand"
+	return !slices.ContainsFunc(numword.Find(end[1]+end[2]), scaled)
 }
 
 // plainArithmetic drops what people write in a calculation beside its numbers and operators.
