@@ -16,6 +16,9 @@ const (
 
 	// mostWorkingTokens leaves room for some fifteen steps.
 	mostWorkingTokens = 320
+
+	// longestWorking is in bytes. A server may ignore the cap on tokens, and folding is not linear.
+	longestWorking = 16 * mostWorkingTokens
 )
 
 // stepsQuestion asks for a working. Its examples set the length of a step, which is most of the cost.
@@ -44,7 +47,7 @@ func readInSteps(ctx context.Context, models skills.Models, task skills.Task) (s
 	}
 	answer, err := models.Fill(ctx, skills.Planner, stepsQuestion(task.Input))
 	var text string
-	if err != nil || json.Unmarshal(answer.Value, &text) != nil {
+	if err != nil || json.Unmarshal(answer.Value, &text) != nil || len(text) > longestWorking {
 		return skills.Proposal{}, skills.ErrPlainForm
 	}
 	folded, ok := readWorking(text, stated)

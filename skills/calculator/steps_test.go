@@ -55,6 +55,9 @@ func TestAWorkingIsFoldedIntoOneExpression(t *testing.T) {
 		{"a mixed number", "1 1/2*12=18\nThe answer is 18", "18", "18", "its word alone"},
 		{"whole things", "12/9=2 crates\n12/7=1 left\n2+1=3\nThe answer is 3", "(ceil(12/9))+(floor(12/7))", "3", ""},
 		{"second thoughts", "7*12=84\nThe answer is 84, less 9: 84-9=75\nThe answer is 75", "(7*12)-9", "75", ""},
+		{"a calculation as the answer", "7*12=84\nThe answer is 84 - 9 = 75", "(7*12)-9", "75", "no second"},
+		{"a power", "7*2**3=56\nThe answer is **56**", "7*2^3", "56", ""},
+		{"no end", strings.Repeat("7*12=84\n", 1000) + "The answer is 84", "7*12-9", "75", "only planner read"},
 		{"no last line", "7*12=84 and 84-9=75, so 75 are sound.", "(7*12)-9", "75", ""},
 		{"no answer", "7*12=84, but 9 are bruised.", "7*12-9", "75", "only planner read"},
 	} {

@@ -27,14 +27,17 @@ type line struct {
 }
 
 const (
-	numeral      = `(?:\d+(?:\.\d+)?|\.\d+)`
-	answerNumber = `(-?` + numeral + `(?:/\d+)?)`
+	numeral = `(?:\d+(?:\.\d+)?|\.\d+)`
+
+	// answerNumber skips a calculation, as in "The answer is 84-9=75".
+	answerNumber = `(?:[\d.%() ]+[-+*/^][\d.%()+*/^= -]*= *)?(-?` + numeral + `(?:/\d+)?)`
 )
 
 var (
 	numerals  = regexp.MustCompile(numeral)
 	thousands = regexp.MustCompile(`\b\d{1,3}(?:,\d{3})+\b`)
 	signs     = strings.NewReplacer("$", "", "€", "", "£", "", `\times`, "*", `\cdot`, "*", `\div`, "/", `\`, "", "–", "-", "≈", "=", ". ", "\n")
+	power     = regexp.MustCompile(`([\d)])\*\*([\d(])`)
 	times     = regexp.MustCompile(`([\d)%a-z]) (?:x|of) ([\d(.])|(\d)x(\d)`)
 
 	// unitsBefore matches the words between a number and an operator, as in "3 boxes * 8 jars/box = ".
@@ -97,6 +100,7 @@ func endsOnAnswer(text string) bool {
 
 // plainArithmetic drops what people write in a calculation beside its numbers and operators.
 func plainArithmetic(text string) string {
+	text = power.ReplaceAllString(text, "$1^$2") // any other ** is bold type
 	text = spellings.Replace(signs.Replace(strings.ReplaceAll(text, "**", "")))
 	text = thousands.ReplaceAllStringFunc(text, func(n string) string { return strings.ReplaceAll(n, ",", "") })
 	for range 2 { // neighbouring matches share a digit or a bracket
