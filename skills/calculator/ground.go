@@ -59,6 +59,9 @@ func ground(task string, args json.RawMessage) skills.Grounding {
 		}
 	}
 	g.Checks = []skills.Check{{Name: "grounded", Passed: true, Detail: "every number in " + expression + " comes from the task"}}
+	if asksToRound.MatchString(task) && !p.root.contains(rounds) {
+		g.Gaps = append(g.Gaps, "the task asks for a rounded number, and "+expression+" does not round")
+	}
 	g.Gaps = slices.Concat(g.Gaps, mismatches(task, expression, p.root, stated), implausible(task, expression, p.literals))
 	return g
 }
@@ -98,7 +101,13 @@ func implied(literal *big.Rat, task string) bool {
 var (
 	asksForAmount = regexp.MustCompile(`(?i)\bhow (many|much|far|long|old|tall)\b`)
 	asksForCount  = regexp.MustCompile(`(?i)\bhow many\b`)
+	asksToRound   = regexp.MustCompile(`(?i)\bto the (nearest|closest)\b|\bdecimal places?\b|\bsignificant (figure|digit)s?\b|` +
+		`\bround(ed|ing)?( it| (the|your) \w+)? (up|down|off)\b|\brounded\b`)
 )
+
+func rounds(n *node) bool {
+	return slices.Contains([]string{"round", "floor", "ceil", "trunc", "//"}, n.op)
+}
 
 // implausible returns the signs that two models may agree on a wrong expression.
 func implausible(task, expression string, written []*big.Rat) (gaps []string) {

@@ -12,6 +12,7 @@ func TestGround(t *testing.T) {
 		coat   = "A coat costs 80 and is 15% off. What is the price?"
 		apples = "Tom has 5 apples, buys 5 more and eats 3. How many are left?"
 		frost  = "It was -5 degrees and rose 3. What is it now?"
+		shares = "A bill of 10 is split among 3. What does each pay, to the nearest cent?"
 		third  = "Ann has 90 stamps and sells a third of them. How many are left?"
 	)
 	// want is a part of a gap, or "" for none.
@@ -24,6 +25,9 @@ func TestGround(t *testing.T) {
 		{"A bill of 100 is 15% off. What is due?", "100-100*15/100", ""},
 		{"12 pupils are 15% of a school. How many pupils has it?", "12/15*100", ""},
 		{"30% of a class are boys. What percentage are not?", "100-30", ""},
+		{shares, "10/3", "does not round"},
+		{"Bo has 50 eggs in boxes of 6. How many boxes, rounded up?", "ceil(50/6)", ""},
+		{"The nearest shop is 3 km away, and a round is 2 km more. How far is it?", "3+2", ""},
 		{frost, "-5+3", ""}, {frost, "5+3", "sign"},
 		{third, "90-90/3", ""}, {third, "90*(1-1/3)", ""},
 		{"Ann sells two thirds of 90 stamps. How many is that?", "90/3", "two thirds to be irrelevant"},
