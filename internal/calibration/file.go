@@ -68,6 +68,9 @@ func parse(data []byte) ([]Profile, error) {
 	if err := decoder.Decode(&c); err != nil {
 		return nil, fmt.Errorf("it is damaged: %w", err)
 	}
+	if len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0 {
+		return nil, errors.New("it is damaged: text follows its closing brace")
+	}
 	for _, p := range c.Profiles {
 		for skill, lesson := range p.Skills {
 			if err := lesson.validate(); err != nil {

@@ -241,7 +241,12 @@ func TestADamagedCalibrationIsNamedAndSetAside(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		l := newLab(t, t.TempDir(), "aaaaaaaaaaaa", sure, sure)
 		path := calibration.In(l.config.Dir).Path
-		for _, text := range []string{`{"profiles": [`, `{"profiles": [{"skills": {"stamps": {"verify_abov": 1}}}]}`, `{"profiles": [{"skills": {"stamps": {"ask_worker": "nicely"}}}]}`} {
+		for _, text := range []string{
+			`{"profiles": [`,
+			`{"profiles": []}, {"skills": {"stamps": {"verify_above": 1}}}]}`,
+			`{"profiles": [{"skills": {"stamps": {"verify_abov": 1}}}]}`,
+			`{"profiles": [{"skills": {"stamps": {"ask_worker": "nicely"}}}]}`,
+		} {
 			if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 				t.Fatal(err)
 			}
