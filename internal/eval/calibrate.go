@@ -123,8 +123,16 @@ func (c *Calibration) takeIn(studies map[string]*study, others []Run, file *cali
 	}
 	earlier, _ := calibration.Find(all, c.Models)
 	maps.Copy(c.Skills, earlier.Skills)
-	for skill, s := range studies {
-		s.setBar(earlier.Skills[skill].VerifyAbove)
+	for _, skill := range slices.Sorted(maps.Keys(studies)) {
+		s := studies[skill]
+		before, known := earlier.Skills[skill]
+		if known && len(s.items) < fewestWins { // a stray case must not undo what many taught
+			c.Notices = append(c.Notices, fmt.Sprintf("too few cases went to %s to try its earlier settings again, so they stay", skill))
+			if s.tuning = before.Tuning; !slices.ContainsFunc(s.seen, Run.wronglyVerified) {
+				continue
+			}
+		}
+		s.setBar(before.VerifyAbove)
 		c.Skills[skill] = calibration.Lesson{Tuning: s.tuning, Learnt: time.Now().Truncate(time.Second), Cases: len(s.items), Why: s.why}
 		for _, run := range where(s.seen, Run.wronglyVerified) {
 			c.WronglyVerified = append(c.WronglyVerified, run.Suite+"/"+run.ID)

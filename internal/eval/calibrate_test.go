@@ -154,6 +154,16 @@ func TestExamplesAreHeldOutAndShowAWorkerThatAlwaysFails(t *testing.T) {
 	})
 }
 
+func TestTooFewCasesLeaveEarlierSettingsAlone(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		l := newLab(t, t.TempDir(), "aaaaaaaaaaaa", lost, sure)
+		l.calibrate(calibration.Tuning{SkipWorker: true}, orders(t, 3, 0))
+		l.calibrate(calibration.Tuning{SkipWorker: true}, orders(t, 1, 0))
+		l.worker = sure
+		l.calibrate(calibration.Tuning{}, orders(t, 3, 0))
+	})
+}
+
 func TestTheWayThatAModelReadsBestIsUsed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		only := func(suits func(fakemodel.Call) bool) reader {
