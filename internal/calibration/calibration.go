@@ -1,5 +1,5 @@
 // Package calibration holds what `tandem eval --calibrate` has learnt about a set of models, and the
-// file that it is kept in. No setting verifies an answer on less evidence than the defaults ask for.
+// file that it is kept in. No setting relaxes the rules for a verdict.
 //
 // A File may be used concurrently.
 package calibration
