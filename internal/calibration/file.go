@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"syscall"
 )
 
 // A File is the profiles of a data folder, newest first.
@@ -37,7 +38,7 @@ func In(dir string) *File {
 // Profiles returns what the file holds now, which the caller must not change. A missing file holds none.
 func (f *File) Profiles() ([]Profile, error) {
 	now, err := os.Stat(f.Path)
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, nil
 	} else if err != nil {
 		return nil, f.unusable(err)

@@ -12,7 +12,7 @@ func (d *checkup) checkCalibration(models []pool.Model) {
 	file := calibration.In(d.Config.Data)
 	all, err := file.Profiles()
 	if err != nil {
-		d.note(Warning, "calibration", "", "%v", err)
+		d.note(Warning, "calibration", "Delete the file, and run `tandem eval --calibrate`.", "%v", err)
 		return
 	}
 	var up []calibration.Model

@@ -3,6 +3,7 @@ package setup_test
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -42,6 +43,9 @@ func TestDoctorNamesEachProblemAndItsFix(t *testing.T) {
 		"small window":      {func(p patient) { p.endpoint.Context = 512 }, "problem window", "512 tokens"},
 		"wishful window":    {func(p patient) { p.endpoint.Context = 9000 }, "warning window", "Lower context to 8192"},
 		"data is a file":    {func(p patient) { mustWrite(p.Config.Data, nil, 0o600) }, "problem data", "cannot write"},
+		"damaged calibration": {func(p patient) {
+			mustWrite(filepath.Join(p.Config.Data, "calibration.json"), []byte("{"), 0o600)
+		}, "warning calibration", "is damaged"},
 		"full disk": {func(p patient) {
 			p.Machine.FreeDisk = func(string) (uint64, error) { return 1000, nil }
 		}, "problem data", "1.0 kB free"},
