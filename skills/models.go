@@ -21,7 +21,7 @@ const (
 // ErrNotForSkill hands a task back from Reading.Read to be answered otherwise. Wrap it with the reason.
 var ErrNotForSkill = errors.New("the task is not one for the skill")
 
-// ErrPlainForm, from Reading.Read, has the harness fill and check the form as if there were no Read.
+// ErrPlainForm from Reading.Read has the harness fill and check the form as if there were no Read.
 var ErrPlainForm = errors.New("the skill leaves its form to the harness")
 
 // Models is how Reading.Read reaches models. Every call is paid from the task's budget and traced.

@@ -48,7 +48,7 @@ func measure(ctx context.Context, configPath, suitePath string) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(folder)
+	defer func() { _ = os.RemoveAll(folder) }()
 	questions, err := writeVault(suitePath, folder)
 	if err != nil {
 		return err

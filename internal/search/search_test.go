@@ -49,7 +49,7 @@ func TestEachDialect(t *testing.T) {
 		client := start(t, search.Config{Provider: provider}, func(w http.ResponseWriter, r *http.Request) {
 			body := struct{ Query string }{r.FormValue("q")}
 			if provider == search.Tavily {
-				json.NewDecoder(r.Body).Decode(&body)
+				_ = json.NewDecoder(r.Body).Decode(&body)
 			}
 			got = strings.Join([]string{r.Method, r.URL.Path, r.FormValue("format"), r.Header.Get("Authorization"), body.Query}, " ")
 			fmt.Fprint(w, map[bool]string{false: oneHit, true: duckPage}[provider == search.DuckDuckGo])
@@ -138,7 +138,7 @@ func TestCacheAndRest(t *testing.T) {
 		calls.Store(0)
 		var all sync.WaitGroup
 		for range 5 {
-			all.Go(func() { client.Search(t.Context(), "weir") })
+			all.Go(func() { _, _ = client.Search(t.Context(), "weir") })
 		}
 		if all.Wait(); calls.Load() != 1 {
 			t.Errorf("equal queries at once made %d calls", calls.Load())

@@ -109,7 +109,7 @@ var marked = regexp.MustCompile(`(?s)<text>.*</text>`)
 func (m mind) reply(c fakemodel.Call) string {
 	form := func(field string, value any) string { return string(jsonobj.Encode(map[string]any{field: value})) }
 	var schema struct{ Properties map[string]json.RawMessage }
-	json.Unmarshal(c.Schema, &schema)
+	_ = json.Unmarshal(c.Schema, &schema)
 	switch has := func(field string) bool { return schema.Properties[field] != nil }; {
 	case has("queries") && m.queries == nil:
 		return form("queries", []string{"keywords"})
