@@ -135,6 +135,7 @@ func (p *program) rootCommand() *cobra.Command {
 		p.backupCommand(),
 		p.versionCommand(),
 	)
+	p.addCompletion(root)
 	return root
 }
 

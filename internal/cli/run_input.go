@@ -46,7 +46,6 @@ func (f *taskFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.mode, "mode", "", "who reads the task: "+strings.Join(modes, ", ")+" (default auto)")
 	cmd.Flags().BoolVar(&f.fast, "fast", false, "take no second readings: quicker, but fewer answers are verified")
 	f.placeFlags.register(cmd)
-	_ = cmd.RegisterFlagCompletionFunc("mode", cobra.FixedCompletions(modes, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // task returns a task that has only these options set.

@@ -23,8 +23,6 @@ func (f *placeFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.root, "root", "", "work on the files in this `folder`")
 	cmd.Flags().BoolVar(&f.shell, "shell", false, "with --root, let the task ask to run commands")
 	cmd.Flags().StringVar(&f.session, "session", "", "continue the conversation of this `name`, or begin it")
-	_ = cmd.MarkFlagDirname("root")
-	_ = cmd.RegisterFlagCompletionFunc("world", cobra.FixedCompletions([]string{officeWorld}, cobra.ShellCompDirectiveNoFileComp))
 }
 
 func (f placeFlags) place(t *harness.Task) (err error) {

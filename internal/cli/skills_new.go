@@ -44,7 +44,6 @@ func (p *program) newSkillCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&executor, "executor", kinds[0], "what does the work: "+strings.Join(kinds, ", "))
-	_ = cmd.RegisterFlagCompletionFunc("executor", cobra.FixedCompletions(kinds, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
 
