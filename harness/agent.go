@@ -36,7 +36,7 @@ func (r *run) takesSteps() bool {
 	t := r.task
 	writes := func(s skills.Skill) bool { return s.Effect != skills.Read }
 	return t.Mode == Auto && t.Skill == "" && !t.hasSchema() && len(t.Documents) == 0 && len(t.Input) <= maxPlainSteps &&
-		slices.ContainsFunc(r.registry.All(), writes) && r.readTask(loopStart{Now: t.Now}).TakesSteps()
+		slices.ContainsFunc(r.registered, writes) && r.readTask(loopStart{Now: t.Now}).TakesSteps()
 }
 
 // A loopStart is what the loop learned from outside before its first step. The trace and the
@@ -122,7 +122,7 @@ func (r *run) readTask(began loopStart) *intent.Task {
 		}
 	}
 	var tools []*intent.Tool
-	for _, skill := range r.registry.All() {
+	for _, skill := range r.registered {
 		skill, suits := r.apply(skill)
 		offered := r.task.Skill == skill.Name || r.task.Skill == "" && suits != skills.Unsuited
 		if offered && (skill.Effect == skills.Read || !r.task.hasSchema()) {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"tandem/internal/schema"
 	"tandem/planner"
@@ -13,7 +14,7 @@ import (
 
 // A catalog is a set of skills, ready to be routed among and validated against. It never changes.
 type catalog struct {
-	registry   *skills.Registry          // nil for a task's own skills
+	registered []skills.Skill            // sorted by name; none for a task's own skills
 	schemas    map[string]*schema.Schema // each skill's, compiled
 	index      *planner.Index
 	embeddings *workers.VectorCache
@@ -23,7 +24,7 @@ func newCatalog(all []skills.Skill, vectors *workers.VectorCache) (*catalog, err
 	c := &catalog{schemas: map[string]*schema.Schema{}, index: planner.NewCachedIndex(all, vectors), embeddings: vectors}
 	for _, skill := range all {
 		var err error
-		if c.schemas[skill.Name], err = schema.Compile(skill.Schema); err != nil {
+		if c.schemas[skill.Name], err = schema.Shared(skill.Schema); err != nil {
 			return nil, fmt.Errorf("skill %q: %w", skill.Name, err)
 		}
 	}
@@ -32,9 +33,10 @@ func newCatalog(all []skills.Skill, vectors *workers.VectorCache) (*catalog, err
 
 // SetSkills replaces the skills. Tasks that are running keep those they began with.
 func (h *Harness) SetSkills(registry *skills.Registry) error {
-	c, err := newCatalog(registry.All(), h.skillVectors())
+	all := registry.All()
+	c, err := newCatalog(all, h.skillVectors())
 	if err == nil {
-		c.registry = registry
+		c.registered = all
 		h.current.Store(c)
 	}
 	return err
@@ -52,9 +54,21 @@ func (h *Harness) skillVectors() *workers.VectorCache {
 	return &workers.VectorCache{Dir: filepath.Join(h.config.Dir, "embeddings")}
 }
 
+// lookUpSkill returns the named skill as it was registered, or an error that lists the known ones.
+func (c *catalog) lookUpSkill(name string) (skills.Skill, error) {
+	if skill := named(c.registered, name); skill.Name != "" {
+		return skill, nil
+	}
+	names := make([]string, len(c.registered))
+	for i, skill := range c.registered {
+		names[i] = skill.Name
+	}
+	return skills.Skill{}, fmt.Errorf("there is no skill %q; the skills are: %s", name, strings.Join(names, ", "))
+}
+
 // find returns the named skill as it applies to the task.
 func (r *run) find(name string) (skills.Skill, error) {
-	skill, err := r.registry.Find(name)
+	skill, err := r.lookUpSkill(name)
 	if err == nil {
 		skill, _ = r.apply(skill)
 	}

@@ -35,7 +35,7 @@ func (r *run) leak(skill skills.Skill, args json.RawMessage) string {
 func (r *run) mayBeToldToSendNotes() bool {
 	fromNotes := func(step loop.Step) bool { return step.Skill == "notes" && step.Error == nil }
 	fromOutside := func(step loop.Step) bool {
-		skill := named(r.registry.All(), step.Skill)
+		skill := named(r.registered, step.Skill)
 		return skill.Sends && skill.Effect == skills.Read && (step.Error == nil || step.Error.Code != skills.CodeInvalidForm)
 	}
 	return slices.ContainsFunc(r.steps, fromNotes) && slices.ContainsFunc(r.steps, fromOutside)
@@ -44,7 +44,7 @@ func (r *run) mayBeToldToSendNotes() bool {
 // sawTheWeb reports whether the agent loop was shown a page, or an earlier answer that came from one.
 func (r *run) sawTheWeb() bool {
 	fromPage := func(turn Turn) bool { return turn.Role == "assistant" && webAddress.MatchString(turn.Content) }
-	fetches := named(r.registry.All(), "web").Name != "" || named(r.registry.All(), "fetch").Name != ""
+	fetches := named(r.registered, "web").Name != "" || named(r.registered, "fetch").Name != ""
 	return slices.ContainsFunc(r.steps, readTheWeb) || fetches && slices.ContainsFunc(r.task.History, fromPage)
 }
 

@@ -45,7 +45,7 @@ func (r *run) setRoute(skill, by string) {
 
 // eligibleSkills returns the skills that may take the task, each as it applies to it.
 func (r *run) eligibleSkills() (among []skills.Skill) {
-	for _, skill := range r.registry.All() {
+	for _, skill := range r.registered {
 		if r.task.Mode == Direct || r.task.Skill != "" && skill.Name != r.task.Skill {
 			continue
 		}

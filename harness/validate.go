@@ -56,7 +56,7 @@ func (c *catalog) validateSkill(t Task) error {
 	if t.Skill == "" {
 		return nil
 	}
-	skill, err := c.registry.Find(t.Skill)
+	skill, err := c.lookUpSkill(t.Skill)
 	switch {
 	case err != nil:
 		return invalid("skill", "%v", err)

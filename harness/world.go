@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
+	"strings"
 
 	"tandem/internal/schema"
 	"tandem/skills"
@@ -53,10 +55,14 @@ func (c *catalog) inWorld(world skills.World) (*catalog, error) {
 		return nil, fmt.Errorf("the world's skills: %w", err)
 	}
 	joined := *c
-	joined.registry = c.registry.Overlay(own, func(s skills.Skill) bool { return !world.Simulated || s.Effect == skills.Read })
+	kept := slices.DeleteFunc(slices.Clone(c.registered), func(s skills.Skill) bool {
+		return world.Simulated && s.Effect != skills.Read || named(world.Skills, s.Name).Name != ""
+	})
+	joined.registered = append(kept, own.All()...)
+	slices.SortFunc(joined.registered, func(a, b skills.Skill) int { return strings.Compare(a.Name, b.Name) })
 	joined.schemas = maps.Clone(c.schemas)
 	for _, skill := range world.Skills {
-		if joined.schemas[skill.Name], err = schema.Compile(skill.Schema); err != nil {
+		if joined.schemas[skill.Name], err = schema.Shared(skill.Schema); err != nil {
 			return nil, fmt.Errorf("skill %q: %w", skill.Name, err)
 		}
 	}

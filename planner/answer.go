@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"tandem/internal/reply"
 	"tandem/pool"
 	"tandem/workers"
 )
@@ -34,7 +35,7 @@ func Answer(ctx context.Context, model workers.Model, q Question) (pool.Reply, e
 	if err != nil {
 		return pool.Reply{}, err
 	}
-	if got.Content = workers.WithoutReasoning(got.Content); got.Content == "" {
+	if got.Content = reply.Prose(got.Content); got.Content == "" {
 		return pool.Reply{}, fmt.Errorf("%w: %s gave an empty answer", pool.ErrBadOutput, got.Model)
 	}
 	return got, nil

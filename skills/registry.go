@@ -65,7 +65,7 @@ func (s Skill) validate() error {
 	case !slices.Contains([]Effect{Read, RevertibleWrite, WithheldEmission, UnrecoverableEmission}, s.Effect):
 		return fmt.Errorf("effect %q is not %s, %s, %s or %s", s.Effect, Read, RevertibleWrite, WithheldEmission, UnrecoverableEmission)
 	}
-	form, err := schema.Compile(s.Schema)
+	form, err := schema.Shared(s.Schema)
 	if err != nil {
 		return fmt.Errorf("schema: %w", err)
 	}

@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"tandem/internal/reply"
+	"tandem/internal/schema"
 	"tandem/pool"
 )
 
@@ -69,7 +70,7 @@ func Fill(ctx context.Context, model Model, f Form) (Filled, error) {
 	if f.Prose {
 		return prose(ctx, model, f)
 	}
-	whole, err := compile(f.Schema)
+	whole, err := schema.Shared(f.Schema)
 	if err != nil {
 		return Filled{}, fmt.Errorf("compile the form's schema: %w", err)
 	}

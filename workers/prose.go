@@ -5,9 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"strings"
 
 	"tandem/internal/jsonobj"
+	"tandem/internal/reply"
 	"tandem/pool"
 )
 
@@ -32,14 +32,5 @@ func prose(ctx context.Context, model Model, f Form) (Filled, error) {
 	if got.Finish == "length" {
 		return Filled{}, fmt.Errorf("%w: the reply of %s was cut off at the token cap", ErrNoForm, got.Model)
 	}
-	return Filled{Value: jsonobj.Encode(WithoutReasoning(got.Content)), By: got.Usage}, nil
-}
-
-// WithoutReasoning drops a leading think block, which some servers leave in the content.
-func WithoutReasoning(text string) string {
-	text = strings.TrimSpace(text)
-	if strings.HasPrefix(text, "<think>") {
-		_, text, _ = strings.Cut(text, "</think>")
-	}
-	return strings.TrimSpace(text)
+	return Filled{Value: jsonobj.Encode(reply.Prose(got.Content)), By: got.Usage}, nil
 }

@@ -2,6 +2,8 @@
 //
 // The index finds passages, models copy the answer out of one, and code holds the quote against
 // the file as it is when the answer is given.
+//
+// The package is wired by the tandem program and is not part of the library: a vault is an internal type.
 package notes
 
 import (

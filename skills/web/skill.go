@@ -5,6 +5,8 @@
 // shown only the task's own words, never a page, a note or a document. The only addresses opened
 // are those in the task and those that the search provider returns. A form that the agent loop
 // fills is cut down to the task's own words before it is used.
+//
+// The package is wired by the tandem program and is not part of the library: Config holds internal types.
 package web
 
 import (

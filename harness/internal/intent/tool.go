@@ -2,6 +2,7 @@ package intent
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -83,14 +84,14 @@ func NewTool(skill skills.Skill, form *schema.Schema, local bool) *Tool {
 	if first := strings.ToLower(wording.First(skill.Description)); !idle(first) && (t.Writes() || slices.Contains(verbs()[first], Look)) {
 		t.verbs[first] = true
 	}
-	t.vocabulary = stems(skill.Description)
+	t.vocabulary = maps.Clone(stemsOfSkill(skill.Description))
 	for _, example := range skill.Examples {
 		first := strings.ToLower(wording.First(example.Task))
 		if t.Writes() && first != "" && !idle(first) && first != "one" && !slices.Contains(verbs()[first], Look) {
 			t.verbs[first] = true
 		}
-		values := stems(string(example.Args))
-		for s := range stems(example.Task) {
+		values := stemsOfSkill(string(example.Args))
+		for s := range stemsOfSkill(example.Task) {
 			t.vocabulary[s] = t.vocabulary[s] || !values[s]
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"sync"
 
+	"tandem/internal/memo"
 	"tandem/internal/wording"
 )
 
@@ -89,6 +90,14 @@ func stems(texts ...string) map[string]bool {
 			set[w.stem] = true
 		}
 	}
+	return set
+}
+
+var skillStems = memo.Table[map[string]bool]{Most: 2048, Longest: 512}
+
+// stemsOfSkill is stems for a skill's own wording, which is read for every task. The set is shared.
+func stemsOfSkill(text string) map[string]bool {
+	set, _ := skillStems.Get(text, func() (map[string]bool, error) { return stems(text), nil }) // it cannot fail
 	return set
 }
 
