@@ -5,4 +5,5 @@
 //	go test ./internal/servicebench -run '^$' -bench . -benchtime 1x -timeout 30m
 //
 // A benchmark fails if a task is lost, doubled or failed. It never fails for being slow.
+// The soak is left out of that command; `make soak` runs it.
 package servicebench

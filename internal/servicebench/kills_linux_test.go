@@ -85,20 +85,7 @@ func (l *ledger) deliver(ctx context.Context, nodes []*node, i int) {
 }
 
 func (l *ledger) audit(n *node) {
-	stored := map[string]queue.State{}
-	for page := (queue.Page{Next: "999999999"}); page.Next != ""; {
-		line := "GET /v1/tasks?limit=500&cursor=" + page.Next
-		page = queue.Page{}
-		if err := n.request(line, "", nil, &page); err != nil {
-			n.b.Fatal(err)
-		}
-		for _, s := range page.Tasks {
-			if _, twice := stored[s.ID]; twice {
-				n.b.Errorf("task %s is stored twice", s.ID)
-			}
-			stored[s.ID] = s
-		}
-	}
+	stored := n.stored()
 	for label, told := range l.told {
 		switch s := stored[label]; {
 		case s.TaskID != told.TaskID:

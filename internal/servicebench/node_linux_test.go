@@ -38,7 +38,7 @@ func TestMain(m *testing.M) {
 var binary = sync.OnceValue(func() string {
 	buildDir = must(os.MkdirTemp("", "tandem-bench-"))
 	path := filepath.Join(buildDir, "tandem")
-	build := exec.Command("go", "build", "-o", path, "tandem/cmd/tandem")
+	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", path, "tandem/cmd/tandem")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v\n%s", err, out))
@@ -60,12 +60,12 @@ type setup struct {
 	delay    time.Duration // of each model call
 }
 
-// A node is one `tandem serve`, with an endpoint of its own.
+// A node is one `tandem serve`.
 type node struct {
 	b        *testing.B
 	url      string
 	config   string
-	endpoint *fakemodel.Server
+	endpoint *fakemodel.Server // its own, if a setup made it
 	process  *exec.Cmd
 	log      bytes.Buffer
 }
@@ -79,18 +79,25 @@ func configure(b *testing.B, s setup) *node {
 	if s.slots == 0 {
 		s.slots = 4
 	}
-	n := &node{b: b, config: filepath.Join(b.TempDir(), "tandem.yaml")}
-	n.endpoint = fakemodel.New(fakemodel.Config{Slots: s.slots, Delay: s.delay, Reply: func(fakemodel.Call) fakemodel.Reply {
+	models := fakemodel.New(fakemodel.Config{Slots: s.slots, Delay: s.delay, Reply: func(fakemodel.Call) fakemodel.Reply {
 		return fakemodel.Reply{Content: fmt.Sprint("reply-", replies.Add(1))}
 	}})
-	endpoint := httptest.NewServer(n.endpoint)
+	endpoint := httptest.NewServer(models)
 	b.Cleanup(endpoint.Close)
-	free := must(net.Listen("tcp", "127.0.0.1:0"))
+	n := newNode(b, fmt.Sprintf("database: %s\nendpoints:\n  - {url: %q, kind: ollama, slots: %d, planner: small}\n", s.database, endpoint.URL, s.slots))
+	n.endpoint = models
+	return n
+}
+
+// anyPort is on a loopback address that other programs do not use, so none takes a port during a restart.
+const anyPort = "127.0.7.1:0"
+
+// newNode writes a config with an address, a data folder and the given further keys.
+func newNode(b *testing.B, keys string) *node {
+	free := must(net.Listen("tcp", anyPort))
 	defer free.Close()
-	n.url = "http://" + free.Addr().String()
-	config := fmt.Sprintf("listen: %s\ndata: ./data\ndatabase: %s\nendpoints:\n  - {url: %q, kind: ollama, slots: %d, planner: small}\n",
-		free.Addr(), s.database, endpoint.URL, s.slots)
-	if err := os.WriteFile(n.config, []byte(config), 0o600); err != nil {
+	n := &node{b: b, url: "http://" + free.Addr().String(), config: filepath.Join(b.TempDir(), "tandem.yaml")}
+	if err := os.WriteFile(n.config, fmt.Appendf(nil, "listen: %s\ndata: ./data\n%s", free.Addr(), keys), 0o600); err != nil {
 		b.Fatal(err)
 	}
 	return n
@@ -189,6 +196,25 @@ func (n *node) enqueue(job string, count int) {
 func (n *node) progress(job string) (p queue.Progress) {
 	_ = n.request("GET /v1/jobs/"+job, "", nil, &p) // callers wait for the counts that they expect
 	return p
+}
+
+// stored returns every task, by its label.
+func (n *node) stored() map[string]queue.State {
+	stored := map[string]queue.State{}
+	for page := (queue.Page{Next: "999999999"}); page.Next != ""; {
+		line := "GET /v1/tasks?limit=500&cursor=" + page.Next
+		page = queue.Page{}
+		if err := n.request(line, "", nil, &page); err != nil {
+			n.b.Fatal(err)
+		}
+		for _, s := range page.Tasks {
+			if _, twice := stored[s.ID]; twice {
+				n.b.Errorf("task %s is stored twice", s.ID)
+			}
+			stored[s.ID] = s
+		}
+	}
+	return stored
 }
 
 // modelTask makes one model call, which no cache can answer.
