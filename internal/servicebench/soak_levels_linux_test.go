@@ -28,7 +28,8 @@ var levels = []struct {
 	{"open files", "process_open_fds", 1, 0.1, 10, 0},
 	// The collector aims at twice what it last found alive, which is steadier than the heap's size.
 	{"live heap, MiB", "go_memstats_next_gc_bytes", 2 * mebibyte, 0.5, 1.5, 2},
-	{"resident, MiB", "process_resident_memory_bytes", mebibyte, 0.5, 16, 2},
+	// SQLite's page caches fill as the database grows. They hold 16 MiB, for which its allocator takes twice that.
+	{"resident, MiB", "process_resident_memory_bytes", mebibyte, 0.5, 32, 2},
 }
 
 type sample struct {

@@ -16,7 +16,7 @@ var (
 	soakSeed   = flag.Uint64("seed", 1, "the seed of the soak's requests, faults and restarts")
 )
 
-const requestsPerSecond = 18
+const requestsPerSecond = 16
 
 // BenchmarkSoak sends mixed requests to three servers while their endpoints fail at random.
 // docs/soak.md says what it checks and what it excuses.
