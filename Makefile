@@ -1,6 +1,7 @@
 # make run    build, get Ollama and the models, and solve a puzzle (or TASK="...")
 # make build  build bin/tandem
 # make test   run every test under the race detector; it needs no model
+# make soak   30 minutes of mixed requests under random faults (SOAK_LENGTH=30m SOAK_SEED=1); Linux only
 # make lint   check the formatting, and run go vet, golangci-lint, tsc and eslint
 # make test-console  drive every page of the console in Chromium
 #
@@ -41,6 +42,13 @@ test: export RAPID_SEED ?= 42
 test: export GORACE ?= atexit_sleep_ms=0
 test:
 	$(GO) test -race $(UNRACED) -vet=off -p 4 ./...
+
+SOAK_LENGTH ?= 30m
+SOAK_SEED ?= 1
+
+.PHONY: soak
+soak:
+	CGO_ENABLED=0 $(GO) test ./internal/servicebench -vet=off -v -run '^$$' -bench Soak -benchtime 1x -timeout 0 -soak $(SOAK_LENGTH) -seed $(SOAK_SEED)
 
 lint: lint-console
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "run gofmt -w on:" $$unformatted; exit 1; }
