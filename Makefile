@@ -1,5 +1,7 @@
 # make run    build, get Ollama and the models, and solve a puzzle (or TASK="...")
 # make build  build bin/tandem
+# make dist   build the archives for six platforms in dist/ (or PLATFORMS="linux/arm64"; VERSION=v1.2.0 names them)
+# make api    record what the library newly exports, for CI to compare
 # make test   run every test under the race detector; it needs no model
 # make soak   30 minutes of mixed requests under random faults (SOAK_LENGTH=30m SOAK_SEED=1); Linux only
 # make lint   check the formatting, and run go vet, golangci-lint, tsc and eslint
@@ -22,7 +24,7 @@ TASK = Draw a regular hexagon and connect every pair of vertices except one. The
 # SQLite and QuickJS are translated C with memory of their own, which the race detector only slows down.
 UNRACED := $(foreach p,sqlite/lib libquickjs libc,-gcflags=modernc.org/$(p)=-race=false)
 
-.PHONY: build run test lint test-console lint-console clean
+.PHONY: build run dist api test lint test-console lint-console clean
 
 build:
 	CGO_ENABLED=0 $(GO) build -trimpath -o $(TANDEM) ./cmd/tandem
@@ -34,6 +36,13 @@ run: build
 	$(TANDEM) setup $(SETUP_FLAGS)
 	@printf '\n%s\n\n' "$$TASK_TEXT" >&2
 	@$(TANDEM) run -- "$$TASK_TEXT"
+
+dist:
+	rm -rf dist
+	CGO_ENABLED=0 $(GO) run -trimpath ./internal/dist -version "$(VERSION)" $(PLATFORMS)
+
+api:
+	bash .ci/api/check --update
 
 # Property tests are seeded so that a run repeats; RAPID_SEED=0 explores.
 test: export RAPID_SEED ?= 42
@@ -70,4 +79,4 @@ lint-console: $(NODE_PACKAGES)
 	cd $(CONSOLE) && node_modules/.bin/tsc && node_modules/.bin/eslint --max-warnings 0 .
 
 clean:
-	rm -rf bin $(CONSOLE)/node_modules
+	rm -rf bin dist $(CONSOLE)/node_modules

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"runtime/debug"
@@ -15,11 +16,14 @@ type versionInfo struct {
 	Platform string `json:"platform"`
 }
 
-// buildVersion returns what the go command stamped into the binary from version control.
+// `make dist` has the linker set these.
+var releaseVersion, releaseCommit string
+
+// buildVersion returns the release's version, or else what the go command stamped into the binary from version control.
 func buildVersion() versionInfo {
-	v := versionInfo{Version: "devel", Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH}
+	v := versionInfo{Version: cmp.Or(releaseVersion, "devel"), Commit: releaseCommit, Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH}
 	info, ok := debug.ReadBuildInfo()
-	if !ok {
+	if !ok || releaseVersion != "" {
 		return v
 	}
 	if stamped := info.Main.Version; stamped != "" && stamped != "(devel)" {
