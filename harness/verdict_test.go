@@ -165,6 +165,14 @@ func TestWhatFallsShortOfTwoIndependentReadings(t *testing.T) {
 	twins.fake = func(c *fakemodel.Config) { c.Digests["big"] = c.Digests["small"] }
 	wantVerdict(t, twins.start(t).ask(parcel), harness.Unverified, "17", "same model")
 
+	const repackaged = "someone/Small-GGUF:Q4_0"
+	copies := s
+	copies.fake = func(c *fakemodel.Config) { c.Models = append(c.Models, repackaged) }
+	copies.endpoint = func(e *pool.Endpoint) { e.Planner = repackaged }
+	if got := copies.start(t).ask(parcel); got.Verdict != harness.Unverified {
+		t.Errorf("two copies of one model gave %s", got.Verdict)
+	}
+
 	otherRoute := s
 	otherRoute.planner.tool = "none"
 	wantVerdict(t, otherRoute.start(t).ask(parcel), harness.Unverified, "17", "did not confirm")

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"tandem/harness/internal/form"
+	"tandem/internal/modelname"
 	"tandem/pool"
 	"tandem/skills"
 )
@@ -137,10 +137,10 @@ func independent(a, b reading) bool {
 	return !a.hinted && !b.hinted && (a.shuffled != b.shuffled || !sameModel(a.by, b.by))
 }
 
-// sameModel goes by name where a server reports no digest.
+// sameModel goes by name too, since digests differ between servers and precisions, and some report none.
 func sameModel(a, b pool.Usage) bool {
 	if a.Digest != "" && a.Digest == b.Digest {
 		return true
 	}
-	return strings.EqualFold(strings.TrimSuffix(a.Model, ":latest"), strings.TrimSuffix(b.Model, ":latest"))
+	return modelname.Alike(a.Model, b.Model)
 }

@@ -137,6 +137,9 @@ func TestWhatAnEndpointCannotHonourGoesElsewhereOrIsRefused(t *testing.T) {
 		"logit_bias": func(r *pool.Request) { r.Sampling = &pool.Sampling{LogitBias: map[string]float64{"7": -5}} },
 		"raw":        func(r *pool.Request) { r.Messages, r.Prompt = nil, "Once" },
 		"context":    func(r *pool.Request) { r.Context = 8000 },
+		"images before": func(r *pool.Request) {
+			r.Messages = append([]pool.Message{{Role: "user", Content: "Look.", Images: []pool.Image{[]byte("GIF89a")}}}, r.Messages...)
+		},
 	} {
 		req := ask("Hello")
 		edit(&req)

@@ -131,13 +131,7 @@ func (a *attempt) unusual() bool {
 	return a.call.embed != nil && !sameModel(a.model.name, a.cfg.Embedder)
 }
 
-func (l *lease) explain(err error) *fault {
-	// GenieX answers an unknown model with a plain 400, so its list has to tell.
-	if e, ok := errors.AsType[*serverError](err); ok && l.cfg.Kind == GenieX && l.unlisted && e.class(l.cfg.clues) == classRequest {
-		err = &serverError{status: http.StatusNotFound, message: e.message}
-	}
-	return explain(l.cfg, l.model.name, err)
-}
+func (l *lease) explain(err error) *fault { return explain(l.cfg, l.model.name, err) }
 
 // explain classes an error of an endpoint. It is the only way from a server's words to ours,
 // so it is where the key is removed.

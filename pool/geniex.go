@@ -3,9 +3,12 @@ package pool
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"tandem/internal/modelname"
 )
 
 var genieXTraits = traits{
@@ -14,7 +17,21 @@ var genieXTraits = traits{
 	overflowsSilently: true,
 	ignoresSchema:     true,
 	ignoresStop:       true,
-	clues:             []clue{{"-200103", classTooLong}},
+	clues: []clue{
+		{"input prompt too long", classTooLong},
+		{"file not found or inaccessible", classMissing},
+		{"not found for model", classMissing}, // a precision
+		{"not downloaded for model", classMissing},
+		{"model loading failed", classCannotLoad},
+		{"invalid model format", classCannotLoad},
+		{"memory allocation failed", classCannotLoad},
+		{"plugin loading failed", classCannotLoad},
+		{"invalid plugin", classCannotLoad},
+		{"not support content part", classUnsupported},
+		{"invalid input parameters", classRequest}, // the chat template refused the messages
+		{"image loading failed", classRequest},
+		{"unsupported image format", classRequest},
+	},
 	lacks: func(r *Request) string {
 		switch s := r.Sampling; {
 		case r.Prompt != "":
@@ -23,6 +40,8 @@ var genieXTraits = traits{
 			return "logprobs"
 		case len(r.Messages) == 1 && r.Messages[0].Role == "system":
 			return "a system message by itself" // which it takes for a warm-up
+		case slices.ContainsFunc(r.Messages[:len(r.Messages)-1], func(m Message) bool { return len(m.Images) > 0 }):
+			return "images before the last message" // which it leaves out
 		case s == nil:
 		case len(s.LogitBias) > 0:
 			return "logit_bias"
@@ -77,10 +96,14 @@ func (s *genieX) inspect(ctx context.Context) (map[string]sighting, error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
 	var list listing
-	_ = s.fetch(ctx, s.base+"/models", nil, &list) // without a list, the first call will tell
+	answered := s.fetch(ctx, s.base+"/models", nil, &list) == nil // without a list, the first call will tell
 	models := map[string]sighting{}
 	for _, name := range s.cfg.modelNames() {
-		models[name] = sighting{unlisted: list.lacks(name)}
+		unlisted := answered
+		for _, m := range list.Data {
+			unlisted = unlisted && !modelname.ServedByGenieX(m.ID, name)
+		}
+		models[name] = sighting{unlisted: unlisted}
 	}
 	return models, nil
 }

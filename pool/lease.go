@@ -13,12 +13,12 @@ type lease struct {
 	dialect dialect
 	probe   *schemaProbe
 	description
-	tier                 Tier
-	embedsOnly, unlisted bool
-	hasSiblings          bool // the endpoint serves other models too
-	cold                 bool // the model has to load first
-	toRead               int
-	began                time.Time
+	tier        Tier
+	embedsOnly  bool
+	hasSiblings bool // the endpoint serves other models too
+	cold        bool // the model has to load first
+	toRead      int
+	began       time.Time
 
 	// The pool's lock guards the rest.
 	slot      *int // the endpoint's count that includes this slot; nil for a stuck slot on trial
@@ -64,7 +64,7 @@ func (d *deployment) lend(now time.Time) *lease {
 	e := d.endpoint
 	l := &lease{
 		model: d, cfg: e.cfg, dialect: e.dialect, probe: d.probe, description: d.description,
-		tier: d.tiers[0], embedsOnly: d.embedsOnly(), unlisted: d.unlisted, hasSiblings: len(e.models) > 1,
+		tier: d.tiers[0], embedsOnly: d.embedsOnly(), hasSiblings: len(e.models) > 1,
 		cold: !d.resident || d.loading > 0, began: now, slot: &e.inFlight,
 	}
 	e.inFlight++

@@ -27,6 +27,8 @@ var ollamaTraits = traits{
 		{"runner process has terminated", classCannotLoad},
 		{"timed out waiting for llama runner", classCannotLoad},
 		{"unable to load model", classCannotLoad},
+		{"model failed to load", classCannotLoad},
+		{"memory layout cannot be allocated", classCannotLoad},
 		{"runner has unexpectedly stopped", classCrash},
 		{"error was encountered while running the model", classCrash},
 		{"server busy", classBusy},

@@ -19,7 +19,8 @@ func (p *program) doctorCommand() *cobra.Command {
 		Use:   "doctor",
 		Short: "Name each problem with this machine and config, and its fix",
 		Long: "Doctor checks the config, the data folder, the skills, each endpoint, the models, their memory, their\n" +
-			"windows and their votes. It exits with 1 if it finds a problem; a warning leaves the exit code at 0.",
+			"windows and their votes, and looks for a GenieX or a llama-server that no endpoint uses. It exits with 1\n" +
+			"if it finds a problem; a warning leaves the exit code at 0.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			findings := p.diagnose(cmd.Context(), noExam)

@@ -93,14 +93,14 @@ type Fences struct {
 
 func (c *Config) fences(env Env) Fences {
 	protected := append([]string{env.ConfigDir()}, c.Skills...)
-	for _, variable := range []string{"OLLAMA_MODELS", "HF_HOME", "LLAMA_CACHE"} {
+	for _, variable := range []string{"OLLAMA_MODELS", "HF_HOME", "LLAMA_CACHE", "GENIEX_DATADIR"} {
 		protected = append(protected, env.Get(variable))
 	}
-	for _, models := range []string{".ollama", ".lmstudio", ".cache/huggingface", ".cache/llama.cpp", "Library/Caches/llama.cpp"} {
+	for _, models := range []string{".ollama", ".lmstudio", ".cache/huggingface", ".cache/geniex", ".cache/llama.cpp", "Library/Caches/llama.cpp"} {
 		protected = append(protected, filepath.Join(env.Home(), models))
 	}
 	return Fences{
-		Hidden:    absolute(c.Path, c.Data, env.DataDir(), filepath.Join(env.ConfigDir(), fileName)),
+		Hidden:    absolute(c.Path, c.Data, env.DataDir(), env.ConfigFile()),
 		Protected: absolute(protected...),
 	}
 }

@@ -122,8 +122,8 @@ func find(flag string, env Env) (string, error) {
 	if exists(fileName) {
 		return fileName, nil
 	}
-	if dir := env.ConfigDir(); dir != "" && exists(filepath.Join(dir, fileName)) {
-		return filepath.Join(dir, fileName), nil
+	if path := env.ConfigFile(); exists(path) {
+		return path, nil
 	}
 	return "", nil
 }

@@ -41,6 +41,14 @@ func (e Env) DataDir() string { return e.userDir("XDG_DATA_HOME", "LocalAppData"
 // ConfigDir returns tandem's folder in the user's config folder, or "" if there is none.
 func (e Env) ConfigDir() string { return e.userDir("XDG_CONFIG_HOME", "AppData", ".config") }
 
+// ConfigFile returns the path of the user's config, or "" if there is no folder for one.
+func (e Env) ConfigFile() string {
+	if dir := e.ConfigDir(); dir != "" {
+		return filepath.Join(dir, fileName)
+	}
+	return ""
+}
+
 func (e Env) userDir(xdgName, windowsName, belowHome string) string {
 	base := e.Get(xdgName)
 	switch {

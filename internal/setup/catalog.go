@@ -18,8 +18,8 @@ type Lineup struct {
 
 func lineupOf(e pool.Endpoint) Lineup { return Lineup{e.Planner, e.Worker, e.Embedder, e.Coder} }
 
-func (l Lineup) endpoint(url string) pool.Endpoint {
-	return pool.Endpoint{URL: url, Kind: pool.Ollama, Planner: l.Planner, Worker: l.Worker, Embedder: l.Embedder}
+func (l Lineup) endpoint(kind pool.Kind, url string) pool.Endpoint {
+	return pool.Endpoint{URL: url, Kind: kind, Planner: l.Planner, Worker: l.Worker, Embedder: l.Embedder}
 }
 
 // names returns each model once.
@@ -59,10 +59,18 @@ const (
 	gb = 1_000 * mb
 )
 
-// downloadSizes are those of the default models in Ollama's registry, roughly.
+// The default models of GenieX, which are among those that its makers measure on the NPU.
+const (
+	npuLarge  = "unsloth/Qwen3-4B-Instruct-2507-GGUF:" + npuPrecision
+	npuMedium = "unsloth/Qwen3-1.7B-GGUF:" + npuPrecision
+	npuSmall  = "ggml-org/Qwen3-0.6B-GGUF:" + npuPrecision
+)
+
+// downloadSizes are those of the default models, roughly.
 var downloadSizes = map[string]uint64{
 	"qwen3:8b": 5200 * mb, "llama3.2:3b": 2000 * mb, "qwen3:1.7b": 1400 * mb, "qwen3:0.6b": 520 * mb,
 	"smollm2:1.7b": 1800 * mb, "smollm2:360m": 730 * mb, "smollm2:135m": 270 * mb, "all-minilm": 46 * mb,
+	npuLarge: 2400 * mb, npuMedium: 1100 * mb, npuSmall: 430 * mb,
 }
 
 // The default lineups from each source, strongest first. Planner and worker always differ, since
@@ -78,6 +86,7 @@ var (
 		{Planner: "smollm2:1.7b", Worker: "smollm2:360m", Embedder: "all-minilm"},
 		{Planner: "smollm2:360m", Worker: "smollm2:135m", Embedder: "all-minilm"},
 	}
+	npuLineups = []Lineup{{Planner: npuLarge, Worker: npuMedium}, {Planner: npuMedium, Worker: npuSmall}}
 )
 
 // The models that tandem takes up unasked when an Ollama has them, best first.

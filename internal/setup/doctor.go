@@ -58,7 +58,7 @@ func (d *checkup) note(level Level, check, fix, format string, args ...any) {
 func (d *checkup) ok(check, format string, args ...any) { d.note(OK, check, "", format, args...) }
 
 // Diagnose runs every check that the findings before it allow. Like any command, it starts the
-// Ollama that setup installed.
+// servers that setup starts.
 func (d Doctor) Diagnose(ctx context.Context) []Finding {
 	c := &checkup{Doctor: d, listed: len(d.Config.Endpoints) > 0}
 	if d.Config.Path == "" {
@@ -78,6 +78,8 @@ func (d Doctor) Diagnose(ctx context.Context) []Finding {
 	defer models.Close()
 	known := models.Models(ctx)
 	c.checkEndpoints(ctx, models.Stats().Endpoints)
+	c.findGenieX(ctx)
+	c.findLlamaServer(ctx)
 	if c.checkTiers(known) && registry != nil && !d.NoExam {
 		c.checkVotes(grade(ctx, d.Config, models, registry, d.Progress))
 	}

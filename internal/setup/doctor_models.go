@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"tandem/harness"
+	"tandem/internal/modelname"
 	"tandem/pool"
 )
 
@@ -34,11 +35,10 @@ func (d *checkup) checkEndpoints(ctx context.Context, stats []pool.EndpointStats
 		}
 		d.ok("endpoint", "%s (%s) is up", s.Name, s.Kind)
 		for _, name := range s.Missing {
-			fix := "Load it on that server, or correct its name in the config."
-			if e.Kind == pool.Ollama {
-				fix = "Run `tandem setup`."
-			}
-			d.note(Problem, "model", fix, "%s does not have %s", s.Name, name)
+			d.note(Problem, "model", d.obtainFix(e, name), "%s does not have %s", s.Name, name)
+		}
+		if e.Kind == pool.GenieX {
+			d.checkPrecisions(e)
 		}
 		if e.Kind == pool.Ollama {
 			memory += d.checkOllama(ctx, e)
@@ -48,14 +48,12 @@ func (d *checkup) checkEndpoints(ctx context.Context, stats []pool.EndpointStats
 }
 
 func (d *checkup) noteDown(e pool.Endpoint, s pool.EndpointStats) {
-	level, fix := Problem, "Start the server, or correct its url, kind and key in the config."
+	level, fix := Problem, d.startFix(e)
 	switch {
 	case e.Optional:
 		level = Warning
 	case !d.listed:
 		fix = "Run `tandem setup`, or set OLLAMA_HOST to an Ollama that runs."
-	case e.Kind == pool.Ollama && ollama{url: e.URL}.startable():
-		fix = "Run `tandem setup`, which starts Ollama there, or correct url in the config."
 	}
 	d.note(level, "endpoint", fix, "%s (%s) is down: %s", s.Name, s.Kind, cmp.Or(s.LastError, "it does not answer"))
 }
@@ -135,13 +133,12 @@ func (d *checkup) checkWindows(readers []pool.Model) {
 	d.ok("window", "%d tokens or more", m.Context)
 }
 
-// checkIndependent goes by digest, since one model can have two names.
+// checkIndependent goes by digest too, since one model can have two names.
 func (d *checkup) checkIndependent(readers []pool.Model) {
-	identities, tiers := map[string]bool{}, map[pool.Tier]bool{}
-	for _, m := range readers {
-		identities[cmp.Or(m.Digest, m.Name)], tiers[m.Tier] = true, true
-	}
-	if len(identities) == 1 && len(tiers) > 1 {
+	bothTiers := slices.ContainsFunc(readers, func(m pool.Model) bool { return m.Tier != readers[0].Tier })
+	if bothTiers && !slices.ContainsFunc(readers, func(m pool.Model) bool {
+		return (m.Digest == "" || m.Digest != readers[0].Digest) && !modelname.Alike(m.Name, readers[0].Name)
+	}) {
 		d.note(Problem, "independence", d.chooseFix(pool.Worker, "another model"),
 			"planner and worker are one model, %s, so a reading gets no independent second one", readers[0].Name)
 	}

@@ -13,8 +13,11 @@ import (
 	"testing"
 )
 
-// TestMain lets the test binary play `ollama serve`.
+// TestMain lets the test binary play `ollama serve` and `geniex`.
 func TestMain(m *testing.M) {
+	if len(os.Args) > 1 && os.Args[1] == "geniex" {
+		os.Exit(playGenieX(os.Args[2:]))
+	}
 	if len(os.Args) == 2 && os.Args[1] == "serve" {
 		fake := fakeOllama{store: os.Getenv("OLLAMA_MODELS"), registry: os.Getenv("FAKE_REGISTRY")}
 		fmt.Println(strings.Join(os.Environ(), "\n"))

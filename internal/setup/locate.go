@@ -12,7 +12,7 @@ import (
 // reachTimeout is all the time that an address which never answers may cost a command.
 const reachTimeout = 300 * time.Millisecond
 
-// Locate gives c the local Ollama as its endpoint if it lists none, and starts any Ollama of
+// Locate gives c the local Ollama as its endpoint if it lists none, and starts any server of
 // setup's that c needs and that is not running.
 //
 // It never fails, since a task may need no model. Trouble is told to p, and where no Ollama is to
@@ -24,8 +24,12 @@ func Locate(ctx context.Context, c *config.Config, m Machine, p Progress) {
 		p.say("tandem: %v", err)
 	}
 	for _, e := range c.Endpoints {
-		if e.Kind == pool.Ollama {
-			l.revive(ctx, ollama{url: e.URL, key: e.Key})
+		switch e.Kind {
+		case pool.Ollama:
+			l.revive(ctx, ollama{url: e.URL, key: e.Key}, l.state.Ollamas[e.URL])
+		case pool.GenieX:
+			g := genieXOf(e)
+			l.revive(ctx, g, l.state.GenieX[g.url])
 		}
 	}
 	if len(c.Endpoints) == 0 {
@@ -44,13 +48,13 @@ func (l locator) local(ctx context.Context) pool.Endpoint {
 	url := l.machine.ollamaURL()
 	models := l.usable(ctx, ollama{url: url})
 	if own := l.state.Own; !models.reads() && own != "" {
-		l.revive(ctx, ollama{url: own})
+		l.revive(ctx, ollama{url: own}, l.state.Ollamas[own])
 		url, models = own, l.usable(ctx, ollama{url: own})
 	}
 	if !models.reads() {
 		models = l.state.Ollamas[url].Models.or(fit(registryLineups, l.machine.Memory))
 	}
-	return models.withoutNone().endpoint(url)
+	return models.withoutNone().endpoint(pool.Ollama, url)
 }
 
 // reads reports whether the lineup has a model that can read a task.
@@ -80,19 +84,18 @@ func (l locator) usable(ctx context.Context, o ollama) Lineup {
 	return bestOf(have, kept, l.machine.Memory)
 }
 
-func listening(ctx context.Context, o ollama) bool {
-	conn, err := (&net.Dialer{Timeout: reachTimeout}).DialContext(ctx, "tcp", o.address())
+func listening(ctx context.Context, s server) bool {
+	conn, err := (&net.Dialer{Timeout: reachTimeout}).DialContext(ctx, "tcp", s.address())
 	return err == nil && conn.Close() == nil
 }
 
-// revive starts o if it is one that setup starts and it is not running.
-func (l locator) revive(ctx context.Context, o ollama) {
-	known := l.state.Ollamas[o.url]
-	if known.Program == "" || listening(ctx, o) {
+// revive starts s if it is one that setup starts and it is not running.
+func (l locator) revive(ctx context.Context, s server, known record) {
+	if known.Program == "" || listening(ctx, s) {
 		return
 	}
-	l.say("Starting Ollama at %s.", o.url)
-	if err := l.home.start(ctx, o, known, l.machine); err != nil && ctx.Err() == nil {
+	l.say("Starting %s at http://%s.", s.title(), s.address())
+	if err := l.home.start(ctx, s, known, l.machine); err != nil && ctx.Err() == nil {
 		l.say("tandem: %v", err)
 	}
 }

@@ -94,9 +94,12 @@ func (m Machine) checkDisk(what, dir string, need uint64) error {
 }
 
 // ollamaURL reads OLLAMA_HOST as Ollama's own client does.
-func (m Machine) ollamaURL() string {
-	scheme, port := "http", ollamaPort
-	rest := strings.Trim(m.Env.Get("OLLAMA_HOST"), " \t\r\n\"'")
+func (m Machine) ollamaURL() string { return hostURL(m.Env.Get("OLLAMA_HOST"), ollamaPort) }
+
+// hostURL returns the URL of a server that is told to listen at setting.
+func hostURL(setting, usualPort string) string {
+	scheme, port := "http", usualPort
+	rest := strings.Trim(setting, " \t\r\n\"'")
 	if given, after, ok := strings.Cut(rest, "://"); ok {
 		scheme, rest, port = given, after, "80"
 		if scheme == "https" {
@@ -109,7 +112,7 @@ func (m Machine) ollamaURL() string {
 		host, port = h, p
 	}
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
-		port = ollamaPort
+		port = usualPort
 	}
 	if ip, err := netip.ParseAddr(host); host == "" || err == nil && ip.IsUnspecified() {
 		host = "127.0.0.1"

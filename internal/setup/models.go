@@ -17,6 +17,9 @@ import (
 // chooseAndObtain fills the tiers that neither the options nor an earlier run chose.
 func (j *job) chooseAndObtain(ctx context.Context, o ollama) (Lineup, error) {
 	asked := j.Models.or(j.state.Ollamas[o.url].Models)
+	if j.NPU == NPUWorkers {
+		asked.Worker = None
+	}
 	if asked.Planner == None && asked.Worker == None {
 		return Lineup{}, errors.New("planner and worker cannot both be none: name a model for one of them")
 	}
@@ -29,7 +32,9 @@ func (j *job) chooseAndObtain(ctx context.Context, o ollama) (Lineup, error) {
 	}
 	// Only defaults are replaced, so a named model fails here again.
 	models, err := j.obtainFrom(ctx, o, asked, hubLineups)
-	if err == nil {
+	if err == nil && j.NPU == NPUWorkers {
+		j.say("This planner is weaker than the default. Once the registry can be reached, name %s in the config and run setup.", wanted.Planner)
+	} else if err == nil {
 		j.say("These models are weaker than the defaults. Once the registry can be reached, run:\n  tandem setup --planner %s --worker %s", wanted.Planner, wanted.Worker)
 	}
 	return models, err

@@ -7,73 +7,33 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
-	"net/url"
+	"os/exec"
 	"strings"
-	"time"
 
 	"tandem/internal/config"
 )
 
-// askTimeout bounds a question that a working Ollama answers at once.
-const askTimeout = 5 * time.Second
-
-// direct reaches an Ollama as the pool does: with no proxy and no redirects.
-var direct = &http.Client{
-	Transport:     &http.Transport{DisableKeepAlives: true, DialContext: (&net.Dialer{Timeout: 3 * time.Second}).DialContext},
-	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-}
-
 // An ollama is a client for the routes that manage an Ollama's models.
 type ollama struct{ url, key string }
 
-func (o ollama) address() string {
-	u, err := url.Parse(o.url)
-	if err != nil {
-		return ""
+func (ollama) title() string        { return "Ollama" }
+func (ollama) hostVariable() string { return "OLLAMA_HOST" }
+func (o ollama) address() string    { return addressOf(o.url) }
+func (o ollama) local() bool        { return config.Loopback(o.address()) }
+
+func (ollama) command(r record, inherited []string) *exec.Cmd {
+	cmd := exec.Command(r.Program, "serve")
+	// Unless told not to, Ollama calls its makers as it starts.
+	cmd.Env = append([]string{"OLLAMA_NO_CLOUD=1"}, inherited...)
+	if r.Store != "" {
+		cmd.Env = append(cmd.Env, "OLLAMA_MODELS="+r.Store)
 	}
-	return u.Host
+	return cmd
 }
 
-func (o ollama) local() bool { return config.Loopback(o.address()) }
-
-// startable reports whether `ollama serve` on this machine could answer at the URL.
-func (o ollama) startable() bool { return o.local() && o.url == "http://"+o.address() }
-
-// send returns a successful response. size is that of a body which is not in memory.
 func (o ollama) send(ctx context.Context, method, path string, body io.Reader, size int64) (*http.Response, error) {
-	req, err := http.NewRequestWithContext(ctx, method, o.url+path, body)
-	if err != nil {
-		return nil, err
-	}
-	if size > 0 {
-		req.ContentLength = size
-	}
-	if o.key != "" {
-		req.Header.Set("Authorization", "Bearer "+o.key)
-	}
-	resp, err := direct.Do(req)
-	if err != nil {
-		return nil, withoutURL(err)
-	}
-	if resp.StatusCode/100 == 2 {
-		return resp, nil
-	}
-	defer resp.Body.Close()
-	var refusal update
-	if json.NewDecoder(io.LimitReader(resp.Body, 1<<16)).Decode(&refusal) == nil && refusal.Error != "" {
-		return nil, errors.New(refusal.Error)
-	}
-	return nil, fmt.Errorf("it answered %s", resp.Status)
-}
-
-// withoutURL drops the address from a client's error, where it may be long and signed.
-func withoutURL(err error) error {
-	if wrapped, ok := errors.AsType[*url.Error](err); ok {
-		return wrapped.Err
-	}
-	return err
+	return send(ctx, method, o.url+path, o.key, body, size)
 }
 
 func (o ollama) post(ctx context.Context, path string, request any) (*http.Response, error) {

@@ -23,21 +23,31 @@ const (
 	clockSlack = 30 * time.Second
 )
 
+// A server is a model server that setup can start.
+type server interface {
+	title() string
+	address() string
+	hostVariable() string // the variable that tells it where to listen
+	answers(ctx context.Context) bool
+	// command returns the command that runs it, whose last argument is "serve".
+	command(r record, inherited []string) *exec.Cmd
+}
+
 // A launch identifies a server process. Its number alone would not, since numbers are reused.
 type launch struct {
 	PID     int32 `json:"pid"`
 	Started int64 `json:"started_unix_ms"`
 }
 
-func (h home) serverFile(url, extension string) string {
-	_, port, _ := net.SplitHostPort(ollama{url: url}.address())
-	return h.path("ollama-" + port + extension)
+func (h home) serverFile(s server, extension string) string {
+	_, port, _ := net.SplitHostPort(s.address())
+	return h.path(strings.ToLower(s.title()) + "-" + port + extension)
 }
 
-// process returns the server that was started for url, or nil if it no longer runs.
-func (h home) process(url string) *process.Process {
+// process returns the process that was started for s, or nil if it no longer runs.
+func (h home) process(s server) *process.Process {
 	var l launch
-	if data, err := os.ReadFile(h.serverFile(url, ".pid")); err != nil || json.Unmarshal(data, &l) != nil {
+	if data, err := os.ReadFile(h.serverFile(s, ".pid")); err != nil || json.Unmarshal(data, &l) != nil {
 		return nil
 	}
 	p, err := process.NewProcess(l.PID)
@@ -52,14 +62,15 @@ func (h home) process(url string) *process.Process {
 	return p
 }
 
-func (h home) running(url string) bool { return h.process(url) != nil }
+func (h home) running(s server) bool { return h.process(s) != nil }
 
-func portTaken(o ollama) error {
-	return fmt.Errorf("%s is taken by a program that does not answer as Ollama: stop it, or choose a free port in OLLAMA_HOST or the config, and run `tandem setup`", o.address())
+func portTaken(s server) error {
+	return fmt.Errorf("%s is taken by a program that does not answer as %s: stop it, or choose a free port in %s or the config, and run `tandem setup`",
+		s.address(), s.title(), s.hostVariable())
 }
 
-// start returns once o answers. The server outlives this process.
-func (h home) start(ctx context.Context, o ollama, r record, m Machine) error {
+// start returns once s answers. The server outlives this process.
+func (h home) start(ctx context.Context, s server, r record, m Machine) error {
 	unlock, err := h.lock(ctx, "server.lock", func() {})
 	if err != nil {
 		return err
@@ -67,39 +78,40 @@ func (h home) start(ctx context.Context, o ollama, r record, m Machine) error {
 	defer unlock()
 	var exited <-chan error
 	switch {
-	case h.running(o.url): // another command has just started it
-	case !portIsFree(o.address()):
-		return portTaken(o)
+	case h.running(s): // another command has just started it
+	case !portIsFree(s.address()):
+		return portTaken(s)
 	default:
-		if exited, err = h.spawn(o, r, m); err != nil {
-			return fmt.Errorf("cannot start Ollama (%w): run `tandem setup`", err)
+		if exited, err = h.spawn(s, r, m); err != nil {
+			return fmt.Errorf("cannot start %s (%w): run `tandem setup`", s.title(), err)
 		}
 	}
-	log := h.serverFile(o.url, ".log")
-	for deadline := time.Now().Add(startTimeout); !o.answers(ctx); {
+	log := h.serverFile(s, ".log")
+	for deadline := time.Now().Add(startTimeout); !s.answers(ctx); {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
 		case err := <-exited:
 			said, _ := os.ReadFile(log)
-			return fmt.Errorf("Ollama ended as it started (%w): %s\nIts log is %s.", err, lastLine(said), log)
+			return fmt.Errorf("%s ended as it started (%w): %s\nIts log is %s.", s.title(), err, lastLine(said), log)
 		case <-time.After(pollInterval):
 		}
 		if time.Now().After(deadline) {
-			return fmt.Errorf("Ollama does not answer after %v: read %s, then run `tandem setup --stop` and `tandem setup`", startTimeout, log)
+			return fmt.Errorf("%s does not answer after %v: read %s, then run `tandem setup --stop` and `tandem setup`", s.title(), startTimeout, log)
 		}
 	}
 	return nil
 }
 
-func (h home) spawn(o ollama, r record, m Machine) (<-chan error, error) {
-	log, err := os.Create(h.serverFile(o.url, ".log"))
+func (h home) spawn(s server, r record, m Machine) (<-chan error, error) {
+	log, err := os.Create(h.serverFile(s, ".log"))
 	if err != nil {
 		return nil, err
 	}
 	defer log.Close()
-	cmd := exec.Command(r.Program, "serve")
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = string(h), h.serverEnv(o, r, m), log, log, detached()
+	cmd := s.command(r, slices.DeleteFunc(h.childEnv(m), func(entry string) bool { return strings.HasPrefix(entry, "HF_TOKEN=") }))
+	cmd.Env = append(cmd.Env, s.hostVariable()+"="+s.address())
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = string(h), log, log, detached()
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
@@ -107,7 +119,7 @@ func (h home) spawn(o ollama, r record, m Machine) (<-chan error, error) {
 	if p, err := process.NewProcess(l.PID); err == nil {
 		l.Started, _ = p.CreateTime()
 	}
-	if err := writeJSON(h.serverFile(o.url, ".pid"), l); err != nil {
+	if err := writeJSON(h.serverFile(s, ".pid"), l); err != nil {
 		return nil, errors.Join(err, cmd.Process.Kill(), cmd.Wait())
 	}
 	// Nobody waits for this goroutine: it lasts as long as the server, to reap it.
@@ -122,17 +134,12 @@ func (h home) spawn(o ollama, r record, m Machine) (<-chan error, error) {
 	return exited, nil
 }
 
-// serverEnv keeps the user's Ollama settings, but not tandem's secrets. A later entry wins.
-func (h home) serverEnv(o ollama, r record, m Machine) []string {
-	// Unless told not to, Ollama calls its makers as it starts. And it cannot run without a home.
-	env := []string{"OLLAMA_NO_CLOUD=1", "HOME=" + string(h)}
-	env = append(env, slices.DeleteFunc(slices.Clone(m.Env), func(entry string) bool {
-		return strings.HasPrefix(entry, "TANDEM_") || strings.HasPrefix(entry, "HF_TOKEN=")
-	})...)
-	if r.Store != "" {
-		env = append(env, "OLLAMA_MODELS="+r.Store)
-	}
-	return append(env, "OLLAMA_HOST="+o.address())
+// childEnv keeps the user's settings, but not tandem's secrets. A later entry wins.
+func (h home) childEnv(m Machine) []string {
+	// Neither server can run without a home.
+	return slices.DeleteFunc(append([]string{"HOME=" + string(h)}, m.Env...), func(entry string) bool {
+		return strings.HasPrefix(entry, "TANDEM_")
+	})
 }
 
 func lastLine(output []byte) string {
@@ -140,23 +147,23 @@ func lastLine(output []byte) string {
 	return strings.TrimSpace(text[strings.LastIndexByte(text, '\n')+1:])
 }
 
-// stop ends the server that was started for url, and reports whether there was one.
-func (h home) stop(ctx context.Context, url string) (bool, error) {
+// stop ends the process that was started for s, and reports whether there was one.
+func (h home) stop(ctx context.Context, s server) (bool, error) {
 	unlock, err := h.lock(ctx, "server.lock", func() {})
 	if err != nil {
 		return false, err
 	}
 	defer unlock()
-	server := h.process(url)
-	if server == nil {
+	main := h.process(s)
+	if main == nil {
 		return false, nil
 	}
-	runners, _ := server.Children()
-	if err := server.Terminate(); err != nil {
-		return false, fmt.Errorf("stop Ollama, process %d: %w", server.Pid, err)
+	runners, _ := main.Children()
+	if err := main.Terminate(); err != nil {
+		return false, fmt.Errorf("stop %s, process %d: %w", s.title(), main.Pid, err)
 	}
 	// A dying process keeps its port a moment longer than its name.
-	gone := func() bool { return !h.running(url) && !listening(ctx, ollama{url: url}) }
+	gone := func() bool { return !h.running(s) && !listening(ctx, s) }
 	for deadline := time.Now().Add(stopTimeout); !gone() && time.Now().Before(deadline); {
 		select {
 		case <-ctx.Done():
@@ -165,10 +172,10 @@ func (h home) stop(ctx context.Context, url string) (bool, error) {
 		}
 	}
 	// Runners outlive a server that hangs, and on Windows any server.
-	for _, p := range append(runners, server) {
+	for _, p := range append(runners, main) {
 		if alive, _ := p.IsRunning(); alive {
 			_ = p.Kill() // it may be ending by itself
 		}
 	}
-	return true, os.Remove(h.serverFile(url, ".pid"))
+	return true, os.Remove(h.serverFile(s, ".pid"))
 }

@@ -1,8 +1,9 @@
 // Package setup gets a machine ready to run tasks, and says what is wrong when it is not.
 //
-// Run finds, starts or installs an Ollama and gets its models. Every step is safe to repeat and to
-// interrupt, and runs take turns under a file lock. What Run did is kept in one file in the user's
-// data folder, from which Locate later finds the endpoint. No config file is ever written.
+// Run finds, starts or installs an Ollama, finds or starts a GenieX, and gets their models. Every
+// step is safe to repeat and to interrupt, and runs take turns under a file lock. What Run did is
+// kept in one file in the user's data folder, from which Locate later finds the endpoint. A config
+// file is written only for a GenieX, and then only by adding to its end.
 package setup
 
 import (
@@ -13,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"tandem/internal/config"
 	"tandem/pool"
@@ -40,6 +42,7 @@ type Options struct {
 	Models     Lineup // only for a config that lists no endpoints
 	OllamaFrom Source
 	ModelsFrom Source
+	NPU        NPU
 }
 
 // Progress is where a person is told what is going on.
@@ -48,10 +51,11 @@ type Progress struct {
 	Terminal bool // draw bars, not lines
 }
 
-// A Ready is an Ollama that runs and has its models.
+// A Ready is a server that runs and has its models.
 type Ready struct {
-	URL     string `json:"url"`
-	Version string `json:"version"`
+	Kind    pool.Kind `json:"kind"`
+	URL     string    `json:"url"`
+	Version string    `json:"version,omitempty"` // a GenieX does not tell
 	Lineup
 }
 
@@ -66,8 +70,8 @@ type job struct {
 	registryDown bool // a pull could not reach the registry, so no other is tried
 }
 
-// Run makes the Ollama endpoints of c ready. If c lists none, it makes the local Ollama ready and
-// adds it to c.
+// Run makes the Ollama and local GenieX endpoints of c ready. If c lists none, it makes the local
+// servers ready and adds them to c.
 func Run(ctx context.Context, c *config.Config, m Machine, o Options, p Progress) ([]Ready, error) {
 	j := &job{Options: o, Progress: p, machine: m, home: homeOf(c, m)}
 	unlock, err := j.home.lock(ctx, "setup.lock", func() { p.say("Another setup is running; waiting for it.") })
@@ -89,38 +93,44 @@ func Run(ctx context.Context, c *config.Config, m Machine, o Options, p Progress
 
 func (j *job) prepare(ctx context.Context, c *config.Config) ([]Ready, error) {
 	if len(c.Endpoints) == 0 {
-		r, err := j.prepareLocal(ctx)
-		if err == nil {
-			c.Endpoints = []pool.Endpoint{r.endpoint(r.URL)}
-		}
-		return []Ready{r}, err
+		return j.prepareUnlisted(ctx, c)
 	}
 	j.say("Using the endpoints of %s.", c.Path)
 	ready := []Ready{}
 	for _, e := range c.Endpoints {
-		o := ollama{url: e.URL, key: e.Key}
+		var s server
 		switch {
-		case e.Kind != pool.Ollama:
-			j.say("Leaving %s as it is: setup gets models for Ollama only.", e.URL)
-		case e.Optional && !o.answers(ctx):
-			j.say("Leaving %s out: it is optional, and does not answer.", e.URL)
+		case e.Kind == pool.Ollama:
+			s = ollama{url: e.URL, key: e.Key}
+		case e.Kind == pool.GenieX && j.NPU != NPUOff && j.machine.manages(genieXOf(e)):
+			s = genieXOf(e)
 		default:
-			r, err := j.prepareListed(ctx, o, lineupOf(e))
-			if err != nil {
-				return nil, err
-			}
-			ready = append(ready, r)
+			j.say("Leaving %s as it is: setup gets models for Ollama, and for a GenieX installed on this machine.", e.URL)
+			continue
 		}
+		if e.Optional && !s.answers(ctx) {
+			j.say("Leaving %s out: it is optional, and does not answer.", e.URL)
+			continue
+		}
+		r, err := j.prepareListed(ctx, e)
+		if err != nil {
+			return nil, err
+		}
+		ready = append(ready, r)
 	}
 	return ready, j.home.save(j.state)
 }
 
-func (j *job) prepareListed(ctx context.Context, o ollama, models Lineup) (Ready, error) {
+func (j *job) prepareListed(ctx context.Context, e pool.Endpoint) (Ready, error) {
+	o, models := ollama{url: e.URL, key: e.Key}, lineupOf(e)
+	if e.Kind == pool.GenieX {
+		return j.prepareGenieX(ctx, genieXOf(e), models)
+	}
 	version, err := j.ensureRunning(ctx, o)
 	if err != nil {
 		return Ready{}, err
 	}
-	return Ready{URL: o.url, Version: version, Lineup: models}, j.obtain(ctx, o, models)
+	return Ready{Kind: pool.Ollama, URL: o.url, Version: version, Lineup: models}, j.obtain(ctx, o, models)
 }
 
 func (j *job) prepareLocal(ctx context.Context) (Ready, error) {
@@ -143,9 +153,12 @@ func (j *job) prepareLocal(ctx context.Context) (Ready, error) {
 		return Ready{}, err
 	}
 	known := j.state.Ollamas[o.url]
-	known.Models = models
+	earlier := known.Models
+	if known.Models = models; j.NPU == NPUWorkers {
+		known.Models.Worker = earlier.Worker // for the day when the config is gone
+	}
 	j.state.Ollamas[o.url] = known
-	return Ready{URL: o.url, Version: version, Lineup: models.withoutNone()}, j.home.save(j.state)
+	return Ready{Kind: pool.Ollama, URL: o.url, Version: version, Lineup: models.withoutNone()}, j.home.save(j.state)
 }
 
 // localOllama returns the Ollama to use when no config names one. It may not be running yet.
@@ -155,7 +168,7 @@ func (j *job) localOllama(ctx context.Context) (ollama, error) {
 		return usual, nil
 	}
 	if own := (ollama{url: j.state.Own}); own.url != "" {
-		if j.home.running(own.url) || portIsFree(own.address()) || own.answers(ctx) {
+		if j.home.running(own) || portIsFree(own.address()) || own.answers(ctx) {
 			return own, nil
 		}
 		if own.url != usual.url {
@@ -192,9 +205,9 @@ func (j *job) ensureRunning(ctx context.Context, o ollama) (string, error) {
 		return version, nil
 	case ctx.Err() != nil:
 		return "", ctx.Err()
-	case !o.startable():
+	case !startable(o.url):
 		return "", fmt.Errorf("no Ollama answers at %s (%w): start it there, or correct the address in OLLAMA_HOST or the config", o.url, err)
-	case !j.home.running(o.url) && !portIsFree(o.address()):
+	case !j.home.running(o) && !portIsFree(o.address()):
 		return "", portTaken(o)
 	}
 	known := j.state.Ollamas[o.url]
@@ -220,23 +233,33 @@ func (j *job) ensureRunning(ctx context.Context, o ollama) (string, error) {
 	return o.version(ctx)
 }
 
-// Stop stops every Ollama that setup started, and returns their addresses.
-func Stop(ctx context.Context, c *config.Config, m Machine) ([]string, error) {
+// A Stopped is a server that Stop has ended.
+type Stopped struct{ Title, URL string }
+
+// Stop stops every server that setup started.
+func Stop(ctx context.Context, c *config.Config, m Machine) ([]Stopped, error) {
 	h := homeOf(c, m)
-	s, err := h.load()
+	known, err := h.load()
 	if err != nil {
 		return nil, err
 	}
-	stopped := []string{}
-	for url := range s.Ollamas {
-		was, err := h.stop(ctx, url)
+	var servers []server
+	for url := range known.Ollamas {
+		servers = append(servers, ollama{url: url})
+	}
+	for url := range known.GenieX {
+		servers = append(servers, genieX{url: url})
+	}
+	var stopped []Stopped
+	for _, s := range servers {
+		was, err := h.stop(ctx, s)
 		if err != nil {
 			return nil, err
 		}
 		if was {
-			stopped = append(stopped, url)
+			stopped = append(stopped, Stopped{s.title(), "http://" + s.address()})
 		}
 	}
-	slices.Sort(stopped)
+	slices.SortFunc(stopped, func(a, b Stopped) int { return strings.Compare(a.URL, b.URL) })
 	return stopped, nil
 }

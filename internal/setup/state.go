@@ -26,14 +26,25 @@ var errDamaged = errors.New("it is damaged: run `tandem setup` to write it anew"
 // state is what setup remembers between runs.
 type state struct {
 	Format  int               `json:"format"`
-	Own     string            `json:"own,omitempty"` // the Ollama to fall back on, with no config
-	Ollamas map[string]record `json:"ollamas"`       // by URL
+	Own     string            `json:"own,omitempty"`    // the Ollama to fall back on, with no config
+	Ollamas map[string]record `json:"ollamas"`          // by URL
+	GenieX  map[string]record `json:"geniex,omitempty"` // by URL
 }
 
-// A record describes one Ollama that setup has worked with.
+// choseWorker reports whether an earlier run settled the worker of an Ollama.
+func (s *state) choseWorker() bool {
+	for _, r := range s.Ollamas {
+		if r.Models.Worker != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// A record describes one server that setup has worked with.
 type record struct {
 	Program string `json:"program,omitempty"` // set if setup starts it
-	Store   string `json:"store,omitempty"`   // its models' folder, unless that is Ollama's default
+	Store   string `json:"store,omitempty"`   // its models' folder, unless that is its default
 	Models  Lineup `json:"models,omitzero"`   // chosen for use with no config
 }
 
@@ -52,19 +63,19 @@ func (h home) downloads() string           { return h.path("downloads") }
 
 // load returns an empty state, not nil, with any error.
 func (h home) load() (*state, error) {
-	empty := &state{Format: stateFormat, Ollamas: map[string]record{}}
+	empty := &state{Format: stateFormat, Ollamas: map[string]record{}, GenieX: map[string]record{}}
 	data, err := os.ReadFile(h.stateFile())
 	if errors.Is(err, fs.ErrNotExist) {
 		return empty, nil
 	} else if err != nil {
 		return empty, err
 	}
-	var s state
+	s := state{GenieX: map[string]record{}}
 	err = json.Unmarshal(data, &s)
 	switch {
 	case s.Format > stateFormat:
 		return empty, fmt.Errorf("%s has format %d, from a newer tandem: upgrade this one", h.stateFile(), s.Format)
-	case err != nil || s.Ollamas == nil:
+	case err != nil || s.Ollamas == nil || s.GenieX == nil:
 		return empty, fmt.Errorf("cannot read %s: %w", h.stateFile(), errDamaged)
 	}
 	return &s, nil

@@ -26,6 +26,7 @@ import (
 
 	"tandem/internal/config"
 	"tandem/internal/setup"
+	"tandem/pool"
 )
 
 // A world is a bare machine, and one server that plays the release, the registry and the hub.
@@ -33,6 +34,7 @@ type world struct {
 	t       *testing.T
 	dir     string
 	url     string // where Ollama is expected
+	npu     string // and GenieX
 	remote  string
 	machine setup.Machine
 
@@ -49,11 +51,12 @@ func newWorld(t *testing.T) *world {
 	w := &world{t: t, dir: t.TempDir(), files: map[string][]byte{}}
 	server := httptest.NewServer(w)
 	t.Cleanup(server.Close)
-	w.remote, w.url = server.URL, "http://"+freeAddress(t)
+	w.remote, w.url, w.npu = server.URL, "http://"+freeAddress(t), "http://"+freeAddress(t)
 	w.machine = setup.Machine{
 		Env: config.Env{
 			"HOME=" + w.dir, "XDG_DATA_HOME=" + w.dir, "PATH=" + w.path("bin"), "OLLAMA_HOST=" + w.url, "FAKE_REGISTRY=" + w.remote,
 			"TANDEM_OLLAMA_RELEASE=" + w.remote + "/release", "HF_ENDPOINT=" + w.remote + "/hub/", "HF_TOKEN=hub-token",
+			"GENIEX_HOST=" + strings.TrimPrefix(w.npu, "http://"),
 		},
 		Platform: "linux/amd64",
 		Memory:   16 << 30,
@@ -220,7 +223,7 @@ func (w *world) try(ctx context.Context, c *config.Config, o setup.Options) (rea
 func (w *world) run(o setup.Options, want setup.Lineup) string {
 	w.t.Helper()
 	ready, said, err := w.try(w.t.Context(), w.config(), o)
-	if err != nil || len(ready) != 1 || ready[0] != (setup.Ready{URL: w.url, Version: "0.24.0", Lineup: want}) {
+	if err != nil || len(ready) != 1 || ready[0] != (setup.Ready{Kind: pool.Ollama, URL: w.url, Version: "0.24.0", Lineup: want}) {
 		w.t.Fatalf("got %+v, %v; want %+v at %s\n%s", ready, err, want, w.url, said)
 	}
 	if _, err := os.Stat(w.path("tandem/ollama/downloads")); err == nil {
@@ -238,13 +241,16 @@ func (w *world) fails(o setup.Options, want ...string) {
 	contains(w.t, err.Error(), want...)
 }
 
-func (w *world) stop() []string {
+func (w *world) stop() (urls []string) {
 	w.t.Helper()
 	stopped, err := setup.Stop(context.Background(), w.config(), w.machine)
 	if err != nil {
 		w.t.Error(err)
 	}
-	return stopped
+	for _, s := range stopped {
+		urls = append(urls, s.URL)
+	}
+	return urls
 }
 
 func answers(url string) bool {
