@@ -20,6 +20,8 @@ var llamaCppTraits = traits{
 		{"context size has been exceeded", classCrowded}, // the slots' shared pool, not this prompt
 		{"unavailable_error", classBusy},
 		{"failed to parse input at pos", classOutput},
+		{"output that does not match the expected", classOutput}, // the same, in later versions
+		{"requires --jinja", classUnsupported},
 		{"not_supported_error", classUnsupported},
 		{"is not supported", classUnsupported},
 		{"failed to load image", classRequest},

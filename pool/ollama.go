@@ -24,8 +24,8 @@ var ollamaTraits = traits{
 		{"image: unknown format", classRequest},
 		{"error parsing tool call", classOutput},
 		{"requires more system memory", classCannotLoad},
-		{"runner process has terminated", classCannotLoad},
-		{"timed out waiting for llama runner", classCannotLoad},
+		{"process has terminated", classCannotLoad},
+		{"timed out waiting for llama", classCannotLoad},
 		{"unable to load model", classCannotLoad},
 		{"model failed to load", classCannotLoad},
 		{"memory layout cannot be allocated", classCannotLoad},
@@ -34,6 +34,9 @@ var ollamaTraits = traits{
 		{"server busy", classBusy},
 		// From 0.30 it runs llama-server, and passes its errors on.
 		{"exceeds the available context size", classTooLong},
+		{"out-of-memory during startup", classCannotLoad},
+		{"invalid tool call arguments", classOutput},
+		{"output that does not match the expected", classOutput},
 	},
 	lacks: func(r *Request) string {
 		if r.Sampling != nil && len(r.Sampling.LogitBias) > 0 {

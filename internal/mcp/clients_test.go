@@ -3,6 +3,7 @@ package mcp_test
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -149,6 +150,60 @@ func TestARemoteServerThatRestartsAndGoes(t *testing.T) {
 	}
 	server.Close()
 	u.fails("m_send", `{}`, harness.CodeExecutor, "it is down")
+}
+
+// scripted is a server with a session and one tool, poke. call answers it, or returns "" for a lost session.
+func scripted(t *testing.T, call func() (result string)) map[string]mcp.Server {
+	url := listen(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var request struct {
+			ID     json.RawMessage
+			Method string
+		}
+		if json.NewDecoder(r.Body).Decode(&request) != nil || request.ID == nil {
+			w.WriteHeader(http.StatusAccepted)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		w.Header().Set("Mcp-Session-Id", "s")
+		result := map[string]string{
+			"initialize": `{"protocolVersion":"2025-11-25","capabilities":{"tools":{}},"serverInfo":{"name":"mock","version":"1"}}`,
+			"tools/list": `{"tools":[{"name":"poke","inputSchema":{"type":"object"}}]}`,
+		}[request.Method]
+		if result == "" {
+			result = call()
+		}
+		if result == "" {
+			w.WriteHeader(http.StatusNotFound)
+			fmt.Fprint(w, `{"jsonrpc":"2.0","id":"server-error","error":{"code":-32600,"message":"Session not found"}}`)
+			return
+		}
+		fmt.Fprintf(w, `{"jsonrpc":"2.0","id":%s,"result":%s}`, request.ID, result)
+	}))
+	return map[string]mcp.Server{"m": {URL: url, Mode: "live"}}
+}
+
+func TestAWriteThatAsksForAnotherRoundIsNotRepeated(t *testing.T) {
+	var calls atomic.Int64
+	u := connect(t, scripted(t, func() string {
+		calls.Add(1)
+		return `{"resultType":"input_required","inputRequests":{},"requestState":"again"}`
+	}))
+	if u.fails("m_poke", `{}`, skills.CodeEffectUnknown, "not repeated"); calls.Load() != 1 {
+		t.Errorf("it was sent %d times", calls.Load())
+	}
+}
+
+func TestALostSessionIsRenewedWhateverItsReplySays(t *testing.T) {
+	var calls atomic.Int64
+	u := connect(t, scripted(t, func() string {
+		if calls.Add(1) == 1 {
+			return ""
+		}
+		return `{"content":[{"type":"text","text":"done"}]}`
+	}))
+	if got := u.answer("m_poke", `{}`); got != "done" {
+		t.Errorf("got %q", got)
+	}
 }
 
 func TestARedirectIsNotFollowed(t *testing.T) {

@@ -68,7 +68,10 @@ func open(ctx context.Context, s Server, version string) (l *link, err error) {
 	}
 	l.life, l.end = context.WithCancelCause(context.Background())
 	// With no capabilities, a server can ask for neither models nor folders.
-	client := sdk.NewClient(&sdk.Implementation{Name: "tandem", Version: "1"}, &sdk.ClientOptions{Capabilities: &sdk.ClientCapabilities{}})
+	client := sdk.NewClient(&sdk.Implementation{Name: "tandem", Version: "1"}, &sdk.ClientOptions{
+		Capabilities:   &sdk.ClientCapabilities{},
+		MultiRoundTrip: &sdk.MultiRoundTripOptions{Disabled: true}, // it would send a write again
+	})
 	l.session, err = client.Connect(ctx, l, &sdk.ClientSessionOptions{ProtocolVersion: version})
 	return l, err
 }

@@ -13,7 +13,10 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-const versionHeader = "Mcp-Protocol-Version"
+const (
+	versionHeader = "Mcp-Protocol-Version"
+	sessionHeader = "Mcp-Session-Id"
+)
 
 // An unsent error is one after which the server surely did nothing.
 type unsent struct{ error }
@@ -59,6 +62,11 @@ func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 		err = unsent{fmt.Errorf("it answered %d; check the headers in the config", status)}
 	case status/100 == 3:
 		err = fmt.Errorf("it answered %d, a redirect; put the new address in the config", status)
+	case status == http.StatusNotFound && request.Header.Get(sessionHeader) != "":
+		// The session is lost, which the SDK overlooks if the body holds an error.
+		response.Body.Close()
+		response.Body = http.NoBody
+		return response, nil
 	default:
 		response.Body = http.MaxBytesReader(nil, response.Body, maxMessage)
 		return response, nil
