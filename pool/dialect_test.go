@@ -85,7 +85,9 @@ func TestToolsThinkingAndImages(t *testing.T) {
 		fleet{{Kind: kind, Reply: always(fakemodel.Reply{Thinking: "Let me see", ToolCalls: calls})}}.run(t, func(t *testing.T, r *rig) {
 			req := ask("Weather here?")
 			req.Tools, req.Think = []pool.Tool{weather}, pool.ThinkOn
-			req.Messages[0].Images = []pool.Image{[]byte("GIF89a")}
+			if kind != "geniex" { // which reads only the last message's
+				req.Messages[0].Images = []pool.Image{[]byte("GIF89a")}
+			}
 			req.Messages = append(req.Messages,
 				pool.Message{Role: "assistant", ToolCalls: []pool.ToolCall{{Name: "weather"}}}, pool.Message{Role: "tool", Content: "Where?"})
 			reply := r.chat(req)
@@ -99,7 +101,7 @@ func TestToolsThinkingAndImages(t *testing.T) {
 			})
 			if kind == "ollama" {
 				r.wantSent(map[string]string{"messages.0.images": `["R0lGODlh"]`, "messages.2.tool_name": `"weather"`, "think": "true"})
-			} else {
+			} else if kind != "geniex" {
 				r.wantSent(map[string]string{"messages.0.content.0.image_url.url": `"data:image/gif;base64,R0lGODlh"`})
 			}
 			req.OneToolCall = true

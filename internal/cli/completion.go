@@ -31,6 +31,7 @@ func (p *program) addCompletion(root *cobra.Command) {
 		"verdict":     oneOf(harness.Verified, harness.Unverified, harness.Rejected),
 		"ollama-from": oneOf(setup.Auto, setup.Release, setup.Conda),
 		"models-from": oneOf(setup.Auto, setup.Registry, setup.HuggingFace),
+		"npu":         oneOf(setup.NPUAuto, setup.NPUWorkers, setup.NPUAlone, setup.NPUOff),
 	}
 	arguments := map[string]cobra.CompletionFunc{
 		"tandem batch":        onlyFirst(files),

@@ -45,9 +45,9 @@ func (p *program) setupCommand() *cobra.Command {
 	flags.StringVar(&options.Models.Planner, "planner", "", "the planner's `model`, or none (default: the last choice, else by memory)")
 	flags.StringVar(&options.Models.Worker, "worker", "", "the worker's `model`, or none")
 	flags.StringVar(&options.Models.Embedder, "embedder", "", "the embedder's `model`, or none")
-	flags.Var(oneOf("source", &options.OllamaFrom, setup.Auto, setup.Release, setup.Conda), "ollama-from", "where a private Ollama comes from: auto, release or conda-forge")
-	flags.Var(oneOf("source", &options.ModelsFrom, setup.Auto, setup.Registry, setup.HuggingFace), "models-from", "where models come from: auto, registry or huggingface")
-	flags.Var(oneOf("use", &options.NPU, setup.NPUAuto, setup.NPUWorkers, setup.NPUAlone, setup.NPUOff), "npu", "what GenieX runs on the NPU: auto, workers, alone or off")
+	flags.Var(newChoice("source", &options.OllamaFrom, setup.Auto, setup.Release, setup.Conda), "ollama-from", "where a private Ollama comes from: auto, release or conda-forge")
+	flags.Var(newChoice("source", &options.ModelsFrom, setup.Auto, setup.Registry, setup.HuggingFace), "models-from", "where models come from: auto, registry or huggingface")
+	flags.Var(newChoice("use", &options.NPU, setup.NPUAuto, setup.NPUWorkers, setup.NPUAlone, setup.NPUOff), "npu", "what GenieX runs on the NPU: auto, workers, alone or off")
 	flags.BoolVar(&noExam, "no-exam", false, "leave loading the models and their entrance exam to the first task")
 	flags.BoolVar(&stop, "stop", false, "stop the servers that setup started, and do nothing else")
 	for _, name := range []string{"planner", "worker", "embedder", "ollama-from", "models-from", "npu", "no-exam"} {
@@ -63,7 +63,7 @@ type choiceFlag[T ~string] struct {
 	choices []T
 }
 
-func oneOf[T ~string](kind string, value *T, choices ...T) choiceFlag[T] {
+func newChoice[T ~string](kind string, value *T, choices ...T) choiceFlag[T] {
 	return choiceFlag[T]{kind, value, choices}
 }
 

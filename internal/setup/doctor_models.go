@@ -101,7 +101,11 @@ func (d *checkup) checkTiers(models []pool.Model) bool {
 	for _, tier := range []pool.Tier{pool.Planner, pool.Worker, pool.Embedder} {
 		ofTier := slices.DeleteFunc(slices.Clone(models), func(m pool.Model) bool { return m.Tier != tier })
 		if len(ofTier) == 0 && tier == pool.Embedder {
-			d.note(Warning, "model", d.chooseFix(tier, "an embedding model such as all-minilm"), "there is no embedder, so routing is slower")
+			fix := d.chooseFix(tier, "an embedding model such as all-minilm")
+			if d.uses(pool.GenieX) && !d.uses(pool.Ollama) {
+				fix = "GenieX serves none: list an ollama endpoint with embedder: all-minilm in the config, and run `tandem setup`."
+			}
+			d.note(Warning, "model", fix, "there is no embedder, so routing is slower")
 		} else if len(ofTier) == 0 {
 			d.note(Warning, "model", d.chooseFix(tier, "a second model"), "there is no %s, and few readings are verified on one model's word", tier)
 		}

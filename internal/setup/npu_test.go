@@ -206,7 +206,8 @@ func TestConfigNamesTheModelsOfGenieX(t *testing.T) {
 	w.installGenieX("bin/geniex")
 	c := w.config()
 	c.Endpoints = []pool.Endpoint{{URL: w.npu + "/v1", Kind: pool.GenieX, Planner: "ai-hub-models/Big", Worker: "me/Little-GGUF", Coder: "me/Coder-GGUF:q8_0"}}
-	contains(t, w.diagnose(c), "does not have ai-hub-models/Big Run `tandem setup`.", "warning geniex: me/Coder-GGUF:q8_0 has a precision")
+	contains(t, w.diagnose(c), "does not have ai-hub-models/Big Run `tandem setup`.", "warning geniex: me/Coder-GGUF:q8_0 has a precision",
+		"list an ollama endpoint with embedder")
 	if _, said, err := w.try(t.Context(), c, setup.Options{}); err != nil {
 		t.Fatalf("%v\n%s", err, said)
 	}
