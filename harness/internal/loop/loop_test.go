@@ -104,7 +104,7 @@ func TestALooseReadingIsNotVerified(t *testing.T) {
 func TestTheEndCheckGoesByTheRealState(t *testing.T) {
 	d := newDesk(t, harness.Config{Agent: small}, skilltest.Says("?"))
 	readBackAs := func(readBack func(context.Context, skills.Made) error) harness.Result {
-		d.office, d.tamper = t.TempDir(), func(w *skills.World) {
+		d.office, d.tamper = newOffice(t), func(w *skills.World) {
 			for i := range w.Skills {
 				w.Skills[i].Change.ReadBack = readBack
 			}
@@ -165,7 +165,7 @@ func TestMemoriesAreHintsAndAreReplayed(t *testing.T) {
 	d.run(inOffice("Remember that I never take Focus time before 11am"))
 	const later = "add_event{'title':'Focus','date':'2026-03-11','start_time':'11:00','end_time':'12:00'}"
 	want(t, d.run(inOffice(focusTask)), harness.Unverified, later)
-	d.office = t.TempDir()
+	d.office = newOffice(t)
 	want(t, d.Replay(t.Context(), inOffice(focusTask), d.Trace, harness.Options{}), harness.Unverified, later)
 }
 
@@ -233,7 +233,7 @@ func TestTheBaselinesCheckNothingAndKeepApprovals(t *testing.T) {
 }
 
 func TestNativeModeUsesTheBackendsToolCalls(t *testing.T) {
-	d := &desk{t: t, office: t.TempDir()}
+	d := &desk{t: t, office: newOffice(t)}
 	h := harnessOver(t, "planner", d, func(c fakemodel.Call) fakemodel.Reply {
 		if c.Messages[len(c.Messages)-1].Role == "tool" {
 			return fakemodel.Reply{Content: "Cancelled."}
@@ -248,7 +248,7 @@ func TestNativeModeUsesTheBackendsToolCalls(t *testing.T) {
 
 func TestTheProfileFollowsThePlannersSize(t *testing.T) {
 	for model, calls := range map[string]int{"tiny:360m": 18, "mid:3b": 14, "big:70b-q4": 12} {
-		h := harnessOver(t, model, &desk{office: t.TempDir()}, func(fakemodel.Call) fakemodel.Reply {
+		h := harnessOver(t, model, &desk{office: newOffice(t)}, func(fakemodel.Call) fakemodel.Reply {
 			return fakemodel.Reply{Content: `{"skill":"list_files","args":{}}`}
 		})
 		if got := h.Run(t.Context(), harness.Task{Input: "Go", World: "office", Mode: harness.Raw}, harness.Options{}); len(got.Steps) != calls {

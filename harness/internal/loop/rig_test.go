@@ -3,11 +3,13 @@ package loop_test
 import (
 	"context"
 	"encoding/json"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"tandem/harness"
 	"tandem/internal/fakemodel"
@@ -36,10 +38,39 @@ type desk struct {
 }
 
 func newDesk(t *testing.T, config harness.Config, planner skilltest.Script, extra ...skills.Skill) *desk {
-	d := &desk{t: t, office: t.TempDir(), root: t.TempDir(), backups: t.TempDir(), decision: harness.Denied}
+	d := &desk{t: t, office: newOffice(t), root: t.TempDir(), backups: t.TempDir(), decision: harness.Denied}
 	config.Worlds = d
 	d.Rig = skilltest.Setup{Planner: planner, Config: config, Skills: extra}.Start(t)
 	return d
+}
+
+// freshOffice has the files of an unused office, since copying them costs far less than making its workbook.
+var freshOffice fstest.MapFS
+
+func newOffice(t *testing.T) string {
+	dir := t.TempDir()
+	if freshOffice != nil {
+		if err := os.CopyFS(dir, freshOffice); err != nil {
+			t.Fatal(err)
+		}
+		return dir
+	}
+	if err := office.Reset(dir); err != nil {
+		t.Fatal(err)
+	}
+	found := fstest.MapFS{}
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			found[name] = &fstest.MapFile{}
+			found[name].Data, err = os.ReadFile(filepath.Join(dir, name))
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	freshOffice = found
+	return dir
 }
 
 func (d *desk) Has(skill string) bool {

@@ -101,7 +101,7 @@ func TestAChangeReachesNoFurtherThanItsSetting(t *testing.T) {
 		"Tell Bo that I am late in Dutch":                               "send_message{'to':'Bo','text':'I am late in Dutch'}",
 		`Message Bo ASAP "Dear Bo,"`:                                    "send_message{'to':'Bo','text':'Dear Bo,'}",
 	} {
-		d.office = t.TempDir()
+		d.office = newOffice(t)
 		want(t, d.run(inOffice(task)), harness.Unverified, changed)
 	}
 	d.decision = harness.Approved
@@ -188,7 +188,7 @@ func TestAListIsOrdersOrText(t *testing.T) {
 	const both = "send_message{'to':'Bo','text':'I will be late'} cancel_event{'id':'e4'}"
 	d := newDesk(t, harness.Config{Agent: small}, skilltest.Says("?"))
 	for _, task := range []string{"1. Tell Bo I will be late\n2. Cancel the dentist", "Please do the following:\n- tell Bo I will be late\n- cancel the dentist"} {
-		d.office = t.TempDir()
+		d.office = newOffice(t)
 		want(t, d.run(inOffice(task)), harness.Verified, both)
 	}
 	d.put(clutter...)
