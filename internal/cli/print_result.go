@@ -85,3 +85,10 @@ func notices(r harness.Result) string {
 }
 
 func declined(r harness.Result) bool { return errorCode(r) == harness.CodeDeclined }
+
+func errorCode(r harness.Result) string {
+	if r.Error == nil {
+		return ""
+	}
+	return r.Error.Code
+}

@@ -1,28 +1,14 @@
 package cli
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 
 	"tandem/harness"
+	"tandem/internal/api"
 	"tandem/internal/app"
 	"tandem/internal/queue"
 )
-
-// A replayed result says how it differs from the stored one.
-type replayed struct {
-	harness.Result
-	Same        bool         `json:"same"`
-	Differences []difference `json:"differences,omitempty"`
-}
-
-type difference struct {
-	Field    string `json:"field"`
-	Stored   string `json:"stored"`
-	Replayed string `json:"replayed"`
-}
 
 func (p *program) replayTask(ctx context.Context, c *connection, id string) error {
 	record, err := c.Record(ctx, id)
@@ -37,15 +23,15 @@ func (p *program) replayTask(ctx context.Context, c *connection, id string) erro
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		differences := compareResults(record.Result.Result, result)
-		if err := p.printReplay(replayed{result, len(differences) == 0, differences}); err != nil || len(differences) == 0 {
+		replayed := api.Compare(record.Result.Result, result)
+		if err := p.printReplay(replayed); err != nil || replayed.Same {
 			return err
 		}
 		return exitWith(exitFailed)
 	})
 }
 
-func (p *program) printReplay(r replayed) error {
+func (p *program) printReplay(r api.Replayed) error {
 	if p.json {
 		return p.printJSON(r)
 	}
@@ -58,51 +44,4 @@ func (p *program) printReplay(r replayed) error {
 	}
 	_, err := fmt.Fprint(p.stdout, text)
 	return err
-}
-
-// compareResults compares what a caller relies on, and leaves out costs and wording.
-func compareResults(stored, again harness.Result) (differences []difference) {
-	for _, field := range []struct {
-		name string
-		of   func(harness.Result) string
-	}{
-		{"status", func(r harness.Result) string { return string(r.Status) }},
-		{"answer", func(r harness.Result) string { return r.Answer }},
-		{"value", func(r harness.Result) string { return canonical(r.Value) }},
-		{"verdict", func(r harness.Result) string { return string(r.Verdict) }},
-		{"skill", func(r harness.Result) string { return r.Route.Skill }},
-		{"steps", describeSteps},
-		{"error", errorCode},
-	} {
-		if before, after := field.of(stored), field.of(again); before != after {
-			differences = append(differences, difference{field.name, before, after})
-		}
-	}
-	return differences
-}
-
-func describeSteps(r harness.Result) (steps string) {
-	for _, s := range r.Steps {
-		steps += fmt.Sprintf("%s(%s) ", s.Skill, canonical(s.Args))
-	}
-	return steps
-}
-
-// canonical spells equal JSON alike, whatever its spacing and order of keys, and keeps every digit.
-func canonical(raw json.RawMessage) string {
-	d := json.NewDecoder(bytes.NewReader(raw))
-	d.UseNumber()
-	var value any
-	if d.Decode(&value) != nil {
-		return string(raw)
-	}
-	text, _ := json.Marshal(value) // it was just decoded
-	return string(text)
-}
-
-func errorCode(r harness.Result) string {
-	if r.Error == nil {
-		return ""
-	}
-	return r.Error.Code
 }
