@@ -101,6 +101,25 @@ func (r *run) execute(ctx context.Context, skill skills.Skill, args json.RawMess
 	return done
 }
 
+// retrieve implements skills.Task.Retrieve. The trace holds a retrieval as an execution whose form is text.
+func (r *run) retrieve(skill, what string, get func() (json.RawMessage, error)) (json.RawMessage, error) {
+	done := execution{Args: jsonobj.Encode(what)}
+	var err error
+	if r.tape != nil {
+		if done, err = r.tape.execution(skill, done.Args); err != nil {
+			return nil, err
+		}
+	} else if done.Outcome.Value, err = get(); err != nil {
+		done.Error = failure(err)
+	}
+	if done.Error != nil {
+		r.trace(Event{Kind: EventExecute, Skill: skill, Text: what + ": " + done.Error.Message}, done)
+		return nil, done.Error
+	}
+	r.trace(Event{Kind: EventExecute, Skill: skill, Text: what}, done)
+	return done.Outcome.Value, nil
+}
+
 // errBroke marks an executor that ran and gave no usable outcome.
 var errBroke = errors.New("the executor broke down")
 

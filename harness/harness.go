@@ -1,7 +1,7 @@
 // Package harness takes one task to a verdict: it routes, fills, executes and verifies.
 //
 // A task takes the cheapest path that can be checked, and climbs to a larger model only when a
-// check fails. A Harness may run any number of tasks at once; it starts no goroutine of its own.
+// check fails. A Harness may run any number of tasks at once; no goroutine that it starts outlives its task.
 package harness
 
 import (

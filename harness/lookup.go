@@ -3,13 +3,10 @@ package harness
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"maps"
-	"math"
 	"slices"
 
-	"tandem/internal/jsonobj"
 	"tandem/skills"
 )
 
@@ -70,32 +67,4 @@ func (r *run) lookUp(ctx context.Context) (answered bool, err error) {
 func (r *run) passedOverSource(c choice) bool {
 	worded := len(r.task.Documents) == 0 && !r.task.hasSchema() && c.by != byCaller && c.skill.Effect == skills.Read
 	return worded && !r.intended[c.skill.Name] && slices.Contains(slices.Collect(maps.Values(r.intended)), true)
-}
-
-// retrieve implements skills.Task.Retrieve. The trace holds a retrieval as an execution whose form is text.
-func (r *run) retrieve(skill, what string, get func() (json.RawMessage, error)) (json.RawMessage, error) {
-	done := execution{Args: jsonobj.Encode(what)}
-	var err error
-	if r.tape != nil {
-		if done, err = r.tape.execution(skill, done.Args); err != nil {
-			return nil, err
-		}
-	} else if done.Outcome.Value, err = get(); err != nil {
-		done.Error = failure(err)
-	}
-	if done.Error != nil {
-		r.trace(Event{Kind: EventExecute, Skill: skill, Text: what + ": " + done.Error.Message}, done)
-		return nil, done.Error
-	}
-	r.trace(Event{Kind: EventExecute, Skill: skill, Text: what}, done)
-	return done.Outcome.Value, nil
-}
-
-// plannerSize is that of the smallest model that may play the planner.
-func (r *run) plannerSize() float64 {
-	size := math.Inf(1)
-	for _, m := range r.available(r.decider()) {
-		size = min(size, billions(m))
-	}
-	return size
 }

@@ -59,9 +59,9 @@ func (c AgentConfig) validate() error {
 
 // profile returns the one for the smallest model that may play the planner.
 func (r *run) profile() Profile {
-	size, window := math.Inf(1), math.MaxInt
+	size, window := r.plannerSize(), math.MaxInt
 	for _, m := range r.available(r.decider()) {
-		size, window = min(size, billions(m)), min(window, cmp.Or(m.Context, window))
+		window = min(window, cmp.Or(m.Context, window))
 	}
 	p := nearest(defaultProfiles, size)
 	if given := r.config.Agent.Profiles; len(given) > 0 {
@@ -70,6 +70,15 @@ func (r *run) profile() Profile {
 	}
 	p.Context = min(p.Context, window/2)
 	return p
+}
+
+// plannerSize is that of the smallest model that may play the planner.
+func (r *run) plannerSize() float64 {
+	size := math.Inf(1)
+	for _, m := range r.available(r.decider()) {
+		size = min(size, billions(m))
+	}
+	return size
 }
 
 func nearest(profiles []Profile, size float64) Profile {

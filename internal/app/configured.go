@@ -5,6 +5,7 @@ import (
 
 	"tandem/internal/config"
 	"tandem/skills"
+	"tandem/skills/web"
 )
 
 // configuredSkills returns the skills that config keys turn on. They count as built in, so a
@@ -15,4 +16,9 @@ func configuredSkills(c *config.Config, l *library) []skills.Skill {
 		all[i].Replaceable = true
 	}
 	return all
+}
+
+// webSkills returns the skills that the keys search and fetch turn on.
+func webSkills(c *config.Config) []skills.Skill {
+	return web.Skills(web.Config{Search: c.Search.Config, Fetch: c.Fetch, Rounds: c.Search.Rounds, CrossCheck: c.Search.CrossCheck})
 }

@@ -1,12 +1,7 @@
 package notes
 
 import (
-	"context"
 	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -14,14 +9,6 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
-
-	"tandem/internal/document"
-)
-
-// Limits on one file.
-const (
-	maxTextBytes   = 8 << 20 // of a text file, or of the text that a packed one yields
-	maxPackedBytes = 64 << 20
 )
 
 // A Folder is a tree of notes.
@@ -81,32 +68,6 @@ func (e exclusions) matching(name string) (which []int) {
 	return which
 }
 
-// A kind is what a file's name says of its content.
-type kind int
-
-const (
-	unknown kind = iota
-	attachment
-	markdown
-	plain // other text, HTML and mail
-	packed
-)
-
-func kindOf(name string) kind {
-	switch strings.ToLower(path.Ext(name)) {
-	case ".md", ".markdown", ".mdx", ".qmd":
-		return markdown
-	case ".txt", ".text", ".org", ".rst", ".adoc", ".csv", ".tsv", ".html", ".htm", ".xhtml", ".eml", ".ics":
-		return plain
-	case ".pdf", ".docx", ".xlsx":
-		return packed
-	case ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp", ".heic", ".tif", ".tiff", ".svg", ".excalidraw",
-		".mp3", ".m4a", ".wav", ".ogg", ".flac", ".3gp", ".mp4", ".mov", ".mkv", ".webm", ".ogv":
-		return attachment
-	}
-	return unknown
-}
-
 // isHidden reports the names that programs keep for themselves, such as .obsidian, .trash and Word's locks.
 func isHidden(name string) bool {
 	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || name == "node_modules"
@@ -125,68 +86,6 @@ func (v *Vault) name(p place) string {
 		top = filepath.ToSlash(p.folder)
 	}
 	return path.Join(top, p.path)
-}
-
-// readFile returns a regular file that is reached through no link. Its error continues a sentence
-// that begins with the file's name.
-func readFile(root *os.Root, name string) ([]byte, error) {
-	for part := name; part != "."; part = path.Dir(part) {
-		if info, err := root.Lstat(part); err != nil {
-			return nil, errUnreadable(err)
-		} else if !info.Mode().IsRegular() && !info.IsDir() {
-			return nil, errors.New("is not a plain file")
-		}
-	}
-	file, err := root.OpenFile(name, os.O_RDONLY|openFlags, 0)
-	if err != nil {
-		return nil, errUnreadable(err)
-	}
-	defer file.Close()
-	limit := int64(maxTextBytes)
-	if kindOf(name) == packed {
-		limit = maxPackedBytes
-	}
-	tooLarge := fmt.Errorf("is larger than %d MiB; split it, or exclude it", limit>>20)
-	switch info, err := file.Stat(); {
-	case err != nil:
-		return nil, errUnreadable(err)
-	case !info.Mode().IsRegular():
-		return nil, errors.New("is not a plain file")
-	case info.Size() > limit:
-		return nil, tooLarge
-	}
-	data, err := io.ReadAll(io.LimitReader(file, limit+1))
-	switch {
-	case err != nil:
-		return nil, errUnreadable(err)
-	case int64(len(data)) > limit:
-		return nil, tooLarge
-	}
-	return data, nil
-}
-
-// An unreadable is a failure of the system, which may pass without the file changing.
-type unreadable struct{ cause error }
-
-func (e unreadable) Error() string {
-	return fmt.Sprintf("cannot be read (%v); let tandem's user read it, or exclude it", e.cause)
-}
-
-func errUnreadable(err error) error { return unreadable{causeOf(err)} }
-
-func causeOf(err error) error {
-	if onPath, ok := errors.AsType[*fs.PathError](err); ok {
-		return onPath.Err
-	}
-	return err
-}
-
-func decode(ctx context.Context, name string, data []byte) (*document.Document, error) {
-	d, err := document.Read(ctx, name, data)
-	if err == nil && len(d.Text) > maxTextBytes {
-		return nil, fmt.Errorf("%q holds more than %d MiB of text; split it, or exclude it", name, maxTextBytes>>20)
-	}
-	return d, err
 }
 
 // searches reports whether the config covers a file. The index may hold others, if an update is
