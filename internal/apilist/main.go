@@ -11,8 +11,12 @@ import (
 	"log"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 )
+
+// programOnly lists packages that lie outside internal only because of what they import. They take internal types.
+var programOnly = []string{"tandem/skills/notes", "tandem/skills/web"}
 
 func main() {
 	log.SetFlags(0)
@@ -32,7 +36,7 @@ func loadLibrary() ([]*types.Package, error) {
 	}
 	var public []string
 	for path := range strings.FieldsSeq(paths) {
-		if !isInternal(path) {
+		if !isInternal(path) && !slices.Contains(programOnly, path) {
 			public = append(public, path)
 		}
 	}
