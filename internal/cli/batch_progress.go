@@ -10,6 +10,14 @@ import (
 	"tandem/internal/batch"
 )
 
+const (
+	// firstWave is the least number of tasks that a server runs at once. Until so many have ended, the
+	// time has gone mostly to rows that are still under way, and an estimate would be far too long.
+	firstWave = 16
+	// longSilence is when a bar that has not moved begins to look stuck.
+	longSilence = 20 * time.Second
+)
+
 // batchProgress shows how far a batch has come: as a bar on a terminal, and else as a line now and then.
 type batchProgress struct {
 	began  time.Time
@@ -44,7 +52,10 @@ func progressLine(s batch.Summary, elapsed time.Duration) string {
 		line += fmt.Sprintf(", %d failed", s.Failed)
 	}
 	line += ", " + elapsed.Round(time.Second).String()
-	if ran := rows - s.Kept; ran > 0 && total > rows { // kept rows took no time, so they say nothing of the pace
+	switch ran := rows - s.Kept; { // kept rows took no time, so they say nothing of the pace
+	case ran == 0 && elapsed >= longSilence:
+		line += ", the first rows run side by side and end together"
+	case ran >= firstWave && total > rows:
 		left := time.Duration(float64(elapsed) / float64(ran) * float64(total-rows))
 		line += fmt.Sprintf(", about %v left", left.Round(time.Second))
 	}
