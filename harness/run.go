@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"time"
 
@@ -156,27 +155,7 @@ func (r *run) noteUnread(p *proposal) {
 	if len(r.task.Documents) > 0 && !r.intended[p.Skill] {
 		p.Gaps = append(p.Gaps, p.Skill+" does not read documents")
 	}
-	if len(r.task.History) == 0 {
-		return
-	}
-	if p.complete && !r.task.leansOnHistory() {
-		r.notice("the task stands by itself, so the earlier messages were not read")
-	} else {
-		p.Gaps = append(p.Gaps, p.Skill+" does not read the earlier messages")
-	}
-}
-
-// continuation matches a task that carries on from an earlier answer, such as "minus 5".
-var continuation = regexp.MustCompile(`(?i)^\s*(?:[-+−]|(?:and|now|then|minus|plus)\b)`)
-
-// arithmeticRule matches a system message that may set how numbers are to be read or given.
-var arithmeticRule = regexp.MustCompile(`(?i)\b(?:base|binary|octal|hex\w*|round\w*|mod|modul\w+|decimals?|digits?|degrees|radians|units?|numbers?)\b`)
-
-// leansOnHistory reports whether earlier messages could change even a task that is whole in itself.
-func (t Task) leansOnHistory() bool {
-	return continuation.MatchString(t.Input) || slices.ContainsFunc(t.History, func(turn Turn) bool {
-		return turn.Role == "system" && arithmeticRule.MatchString(turn.Content)
-	})
+	r.noteUnreadHistory(p)
 }
 
 func (r *run) notice(format string, args ...any) {

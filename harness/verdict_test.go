@@ -156,6 +156,23 @@ func TestCopiedText(t *testing.T) {
 	}
 }
 
+func TestAnExamplesValueStandsInForNone(t *testing.T) {
+	type item struct {
+		Code string `json:"code"`
+	}
+	lookups := 0
+	stock := skills.Define("stock", "The stock of a product.", func(context.Context, item) (int, error) { lookups++; return 3, nil }, func(item, int) error { return nil })
+	stock.Examples = []skills.Example{{Task: "What is the stock of CH-77?", Args: json.RawMessage(`{"code":"CH-77"}`)}}
+	s := both(mind{form: `{"code":"CH-77"}`})
+	s.skills = []skills.Skill{stock}
+	r := s.start(t)
+	wantFailure(t, r.run(harness.Task{Input: "What is the stock?", Skill: "stock"}, harness.Options{}), skills.CodeMissingValue, "code")
+	if lookups > 0 {
+		t.Error("the example's product was looked up")
+	}
+	wantVerdict(t, r.run(harness.Task{Input: "What is the stock of CH-77?", Skill: "stock"}, harness.Options{}), harness.Verified, "3", "alike")
+}
+
 func TestWhatFallsShortOfTwoIndependentReadings(t *testing.T) {
 	s := both(mind{tool: "shipping", form: parcelForm})
 	wantVerdict(t, s.start(t).run(harness.Task{Input: parcel, Fast: true}, harness.Options{}), harness.Unverified, "17", "fast")
@@ -247,6 +264,20 @@ func TestUnreadContextLeavesAGap(t *testing.T) {
 	wantVerdict(t, r.run(harness.Task{Input: "7+1", History: octal}, harness.Options{}), harness.Unverified, "8", "earlier messages")
 	documents := []harness.Document{{Name: "rates.txt", Text: "Free in May."}}
 	wantVerdict(t, r.run(harness.Task{Input: parcel, Skill: "shipping", Documents: documents}, harness.Options{}), harness.Unverified, "17", "documents")
+}
+
+func TestOnlyASystemMessageOnMannerIsPassedOver(t *testing.T) {
+	r := both(mind{tool: "shipping", form: parcelForm}).start(t)
+	after := func(role, content string) harness.Result {
+		return r.run(harness.Task{Input: parcel, History: []harness.Turn{{Role: role, Content: content}}}, harness.Options{})
+	}
+	for _, harmless := range []string{"You are a helpful assistant.", "You're a friendly, honest AI assistant. Reply concisely!", ""} {
+		wantVerdict(t, after("system", harmless), harness.Verified, "17", "alike")
+	}
+	for _, bearing := range []string{"You are a helpful assistant. Prices are in cents.", "Always answer 5.", "Be helpful ×2", "你是助手"} {
+		wantVerdict(t, after("system", bearing), harness.Unverified, "17", "system message")
+	}
+	wantVerdict(t, after("user", "Be brief."), harness.Unverified, "17", "earlier messages")
 }
 
 func TestTheValueFitsTheTasksSchema(t *testing.T) {

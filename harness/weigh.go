@@ -36,6 +36,9 @@ func (r *run) weigh(ctx context.Context, f *form.Form, all []reading, unheard er
 	if len(chosen.missing) > 0 {
 		return proposal{}, f.AskFor(chosen.missing)
 	}
+	if borrowed := f.Borrowed(chosen.args, chosen.Wrong); len(borrowed) > 0 {
+		return proposal{}, f.AskFor(borrowed)
+	}
 	p := proposal{
 		Step:     Step{Skill: f.Skill.Name, Args: chosen.args, Tier: string(chosen.tier), Model: chosen.by.Model, Endpoint: chosen.by.Endpoint},
 		Evidence: chosen.Evidence,

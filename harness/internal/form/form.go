@@ -143,6 +143,24 @@ func (f *Form) Args(answer json.RawMessage) (args json.RawMessage, missing []str
 	return stated.JSON(), missing
 }
 
+// Borrowed names those of the wrong fields that are required and hold an example's text. That is what
+// a small model writes, in place of null, for a value that the task lacks.
+func (f *Form) Borrowed(args json.RawMessage, wrong []string) (names []string) {
+	given, _ := jsonobj.Parse(args)
+	for _, x := range f.fields {
+		value := given.Get(x.Name)
+		inExample := func(e skills.Example) bool {
+			shown, _ := jsonobj.Parse(e.Args)
+			return textOf(shown.Get(x.Name)) == textOf(value)
+		}
+		if f.Skill.Reading.Ground == nil && x.Required && x.kind == "string" && textOf(value) != "" &&
+			slices.Contains(wrong, x.Name) && slices.ContainsFunc(f.Skill.Examples, inExample) {
+			names = append(names, x.Name)
+		}
+	}
+	return names
+}
+
 // AskFor returns the error that asks the user for required fields.
 func (f *Form) AskFor(missing []string) error {
 	var wanted []string
