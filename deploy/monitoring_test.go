@@ -155,20 +155,52 @@ func TestScrapeConfigs(t *testing.T) {
 	promtool(t, "check", "config", "--syntax-only", "container/prometheus.yml") // its files exist only in the container
 }
 
-func TestTheManualNamesEverySeriesAndAlert(t *testing.T) {
-	manual := read(t, "../docs/production.md")
-	var names []string
-	for _, m := range regexp.MustCompile(`# TYPE (tandem_\w+)`).FindAllStringSubmatch(scrape(t), -1) {
-		names = append(names, m[1])
-	}
-	for _, a := range alerts(t) {
-		names = append(names, a.Alert)
-	}
-	for _, name := range names {
-		if !strings.Contains(manual, "| `"+name+"`") {
-			t.Errorf("docs/production.md has no row for %s", name)
+// sameLines reports each line that only the manual, or only the program, has.
+func sameLines(t *testing.T, manual, program []string) {
+	t.Helper()
+	for _, line := range program {
+		if !slices.Contains(manual, line) {
+			t.Errorf("docs/monitoring.md lacks: %s", line)
 		}
 	}
+	for _, line := range manual {
+		if !slices.Contains(program, line) {
+			t.Errorf("only docs/monitoring.md has: %s", line)
+		}
+	}
+}
+
+func TestTheManualListsTheSeriesWithTheirTypesAndLabels(t *testing.T) {
+	describe := func(name, kind string, labels []string) string {
+		slices.Sort(labels)
+		return fmt.Sprint(name, " ", kind, " ", slices.DeleteFunc(labels, func(l string) bool { return l == "le" }))
+	}
+	var manual, program []string
+	for _, row := range regexp.MustCompile("(?m)^\\| `(tandem_\\w+)` \\| (\\w+) \\|([^|]*)").FindAllStringSubmatch(read(t, "../docs/monitoring.md"), -1) {
+		manual = append(manual, describe(row[1], row[2], word.FindAllString(row[3], -1)))
+	}
+	for _, series := range regexp.MustCompile(`# TYPE (tandem_\w+) (\w+)\n(.*)`).FindAllStringSubmatch(scrape(t), -1) {
+		var labels []string
+		for _, m := range matcher.FindAllStringSubmatch(series[3], -1) {
+			labels = append(labels, m[1])
+		}
+		program = append(program, describe(series[1], series[2], labels))
+	}
+	if len(program) == 0 {
+		t.Fatal("the scrape has no series")
+	}
+	sameLines(t, manual, program)
+}
+
+func TestTheManualGivesEachAlertItsAction(t *testing.T) {
+	var manual, program []string
+	for _, row := range regexp.MustCompile("(?m)^\\| `(Tandem\\w+)` \\|[^|]*\\| (.*) \\|$").FindAllStringSubmatch(read(t, "../docs/monitoring.md"), -1) {
+		manual = append(manual, row[1]+": "+strings.ReplaceAll(row[2], "`", ""))
+	}
+	for _, a := range alerts(t) {
+		program = append(program, a.Alert+": "+a.Annotations.Action)
+	}
+	sameLines(t, manual, program)
 }
 
 type panel struct {

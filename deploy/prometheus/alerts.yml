@@ -17,7 +17,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "tandem on {{ $labels.instance }} cannot store tasks, and refuses new ones."
-          action: "Free space in the data folder, or bring PostgreSQL back."
+          action: "Free space in the data folder, or bring PostgreSQL back. tandem recovers by itself."
 
       - alert: TandemTierUnavailable
         expr: tandem_tier_available == 0 unless tandem_tier_optional == 1
@@ -33,7 +33,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Endpoint {{ $labels.endpoint }} of {{ $labels.instance }} is out of service."
-          action: "Read its last_error in /v1/endpoints, and restart that model server."
+          action: "Read its last_error in /v1/endpoints, and restart that model server. It rejoins by itself."
 
       - alert: TandemEndpointFailing
         expr: |
@@ -67,7 +67,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "Tasks are queued on {{ $labels.instance }}, and none has ended for 15 minutes."
-          action: "Mend any endpoint that is down. Otherwise find the running tasks with tandem tasks list, and cancel the stuck ones."
+          action: "Mend any endpoint that is down. Otherwise look in tandem tasks list --status running, and cancel what is stuck."
 
       - alert: TandemTasksFailing
         expr: |
@@ -92,7 +92,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Checks reject over a fifth of the {{ $labels.skill }} answers on {{ $labels.instance }}."
-          action: "Read a rejected trace with tandem tasks show. Give the skill better examples, or use a stronger model."
+          action: "Read a trace with tandem tasks show. Give the skill better examples, or use a stronger model."
 
       - alert: TandemApprovalsWaiting
         expr: tandem_approvals_pending > 0

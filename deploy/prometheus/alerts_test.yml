@@ -34,7 +34,7 @@ tests:
           - exp_labels: {job: tandem, instance: a, severity: critical}
             exp_annotations:
               summary: "tandem on a cannot store tasks, and refuses new ones."
-              action: "Free space in the data folder, or bring PostgreSQL back."
+              action: "Free space in the data folder, or bring PostgreSQL back. tandem recovers by itself."
 
   - name: TandemStoreDown is quiet when the store works
     interval: 1m
@@ -85,7 +85,7 @@ tests:
           - exp_labels: {job: tandem, instance: a, endpoint: gpu, severity: warning}
             exp_annotations:
               summary: "Endpoint gpu of a is out of service."
-              action: "Read its last_error in /v1/endpoints, and restart that model server."
+              action: "Read its last_error in /v1/endpoints, and restart that model server. It rejoins by itself."
 
   - name: TandemEndpointDown is quiet when it comes back at once
     interval: 1m
@@ -195,7 +195,7 @@ tests:
           - exp_labels: {job: tandem, instance: a, severity: critical}
             exp_annotations:
               summary: "Tasks are queued on a, and none has ended for 15 minutes."
-              action: "Mend any endpoint that is down. Otherwise find the running tasks with tandem tasks list, and cancel the stuck ones."
+              action: "Mend any endpoint that is down. Otherwise look in tandem tasks list --status running, and cancel what is stuck."
 
   - name: TandemQueueStalled is quiet when a long backlog is moving
     interval: 1m
@@ -277,7 +277,7 @@ tests:
           - exp_labels: {job: tandem, instance: a, skill: calculator, severity: warning}
             exp_annotations:
               summary: "Checks reject over a fifth of the calculator answers on a."
-              action: "Read a rejected trace with tandem tasks show. Give the skill better examples, or use a stronger model."
+              action: "Read a trace with tandem tasks show. Give the skill better examples, or use a stronger model."
 
   - name: TandemAnswersRejected is quiet when few of many are rejected
     interval: 1m
