@@ -9,7 +9,7 @@ import (
 	"tandem/skills/internal/material"
 )
 
-// A mail holds the ids of many things, and models copy one of them rather than say that there is none.
+// A message holds the ids of many things, and models copy one of them rather than say that there is none.
 // So code has the last word on an id that it can see to be another. Nobody confirms what it
 // puts in its place, so that is never verified.
 
@@ -20,7 +20,8 @@ var (
 	isReply  = pattern(`(?i)^\s*(?:re|aw|sv):`)
 	excludes = pattern(`(?i)\b(?:not|never|except|rather than|other than)\b[^.;]*`)
 
-	saysID = mention.Set(`number no nr num id ref reference code`)
+	saysID  = mention.Set(`number no nr num id ref reference code`)
+	phoning = strings.Fields(`phone telephone tel mobile cell call ring text sms whatsapp fax`)
 
 	// numbered holds things that have ids. Those in one string may be names of the same thing.
 	numbered = []string{
@@ -35,10 +36,6 @@ var (
 func (r *reading) overrule() {
 	for _, s := range r.slots {
 		if s.Kind != mention.ID || s.choice.null() {
-			continue
-		}
-		in := r.sourceAt(s.choice.Start)
-		if len(in.sections) < 2 && in.material.End-in.material.Start <= oneRemark {
 			continue
 		}
 		named := r.namedIDs(s)
@@ -115,10 +112,16 @@ func (r *reading) whyAnother(s *slot) string {
 	case r.sentenceHas(c.Span, s.Qualifiers):
 	case r.isAside(c.Span):
 		return "stands in a signature, a header or a footer"
+	case r.inOneRemark(c.Span) && !r.sentenceHas(c.Span, phoning): // ids come in groups of digits too
 	case !s.Patterned && slices.ContainsFunc(r.scanned.Mentions, isPhone):
 		return "looks like a phone number"
 	}
 	return ""
+}
+
+func (r *reading) inOneRemark(at span) bool {
+	in := r.sourceAt(at.Start)
+	return len(in.sections) < 2 && in.material.End-in.material.Start <= oneRemark
 }
 
 // nameBefore returns the thing whose id a span is said to be: "invoice" for "invoice 17", "job" for "job ref. 17".

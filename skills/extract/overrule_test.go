@@ -37,3 +37,18 @@ func TestAnIDOfSomethingElseGivesWay(t *testing.T) {
 		})
 	}
 }
+
+func TestIDsInOneRemark(t *testing.T) {
+	for _, c := range []struct{ text, said, want string }{
+		{"Receipt 77120 for booking 30518 shows my old name.", `"77120"`, `"30518"`},
+		{"Parcel number 0077120345 is stuck.", `"0077120345"`, `null`},
+		{"Ring me on 0113 496 0999.", `"0113 496 0999"`, `null`},
+		{"Please move 113-496-0999 to June.", `"113-496-0999"`, `"113-496-0999"`},
+		{"BOOKING 30518 IS GONE", `null`, `"30518"`},
+	} {
+		said := `{"booking_id":` + c.said + `}`
+		if got := ask(start(t, said, said), c.text, object("booking_id")); string(got.Value) != `{"booking_id":`+c.want+`}` || got.Verdict != harness.Unverified {
+			t.Errorf("%s: got %s, %s: %s", c.text, got.Value, got.Verdict, got.Reason)
+		}
+	}
+}
