@@ -4,6 +4,7 @@
 # make api    record what the library newly exports, for CI to compare
 # make test   run every test under the race detector; it needs no model
 # make soak   30 minutes of mixed requests under random faults (SOAK_LENGTH=30m SOAK_SEED=1); Linux only
+# make fuzz   run each fuzz target for a minute (FUZZ_TIME=1m FUZZ=regexp FUZZ_PACKAGES=./...)
 # make lint   check the formatting, and run go vet, golangci-lint, tsc and eslint
 # make test-console  drive every page of the console in Chromium
 #
@@ -58,6 +59,19 @@ SOAK_SEED ?= 1
 .PHONY: soak
 soak:
 	CGO_ENABLED=0 $(GO) test ./internal/servicebench -vet=off -v -run '^$$' -bench Soak -benchtime 1x -timeout 0 -soak $(SOAK_LENGTH) -seed $(SOAK_SEED)
+
+FUZZ_TIME ?= 1m
+FUZZ_PACKAGES ?= ./...
+
+# `go test -fuzz` takes one target at a time. Its default minute for shrinking an input would leave none to fuzz in.
+.PHONY: fuzz
+fuzz:
+	@set -e; dirs=$$($(GO) list -f '{{.Dir}}' $(FUZZ_PACKAGES)); for dir in $$dirs; do \
+		for target in $$(grep -shoE '^func Fuzz[A-Za-z0-9_]*' $$dir/*_test.go | cut -c6- | grep -E '$(or $(FUZZ),.)'); do \
+			echo "$$dir: $$target"; \
+			$(GO) test -vet=off -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZ_TIME) -fuzzminimizetime 100x $$dir; \
+		done; \
+	done
 
 lint: lint-console
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "run gofmt -w on:" $$unformatted; exit 1; }

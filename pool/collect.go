@@ -52,7 +52,8 @@ func (c *collector) run(ctx context.Context) error {
 		c.keep(Delta{Content: c.held})
 	}
 	c.reply.Content, c.reply.Thinking = c.content.String(), c.thinking.String()
-	c.reply.OutputTokens = cmp.Or(c.reply.OutputTokens, c.pieces)
+	// A count below zero is none: it would give a task its budget back.
+	c.reply.PromptTokens, c.reply.OutputTokens = max(c.reply.PromptTokens, 0), cmp.Or(max(c.reply.OutputTokens, 0), c.pieces)
 	if c.reply.Finish == "length" && c.formClosed() {
 		c.reply.Finish = "stop"
 	}

@@ -248,9 +248,18 @@ func readOllamaMessage(message gjson.Result, piece *Delta) {
 func readTokens(list gjson.Result) []Token {
 	var tokens []Token
 	for _, t := range list.Array() {
-		tokens = append(tokens, Token{Text: t.Get("token").Str, Logprob: t.Get("logprob").Num, Top: readTokens(t.Get("top_logprobs"))})
+		tokens = append(tokens, Token{Text: t.Get("token").Str, Logprob: readLogprob(t.Get("logprob")), Top: readTokens(t.Get("top_logprobs"))})
 	}
 	return tokens
+}
+
+// readLogprob gives a number that JSON can hold. Null, which stands for minus infinity, must not read as zero: that is certainty.
+func readLogprob(value gjson.Result) float64 {
+	const impossible = -9999 // as OpenAI writes it
+	if value.Type != gjson.Number {
+		return impossible
+	}
+	return min(max(value.Num, impossible), 0)
 }
 
 func (s *ollama) embed(ctx context.Context, l *lease, e *EmbedRequest) (Embeddings, error) {

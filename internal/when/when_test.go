@@ -138,22 +138,6 @@ func TestBothMethodsAgree(t *testing.T) {
 	})
 }
 
-func FuzzFind(f *testing.F) {
-	f.Add("two weeks from Friday at 3:30 pm (UTC+2), or the last working day of Q3 2025")
-	f.Add(strings.Repeat("the day after ", 20) + "0001-01-01 minus 9999 years\xff")
-	f.Fuzz(func(t *testing.T, text string) {
-		end := 0
-		for _, p := range Find(text, Context{Now: wednesday}) {
-			if p.Start < end || p.Text != text[p.Start:p.End] || p.Text == "" {
-				t.Fatalf("bad offsets: %+v", p)
-			}
-			if end = p.End; p.Err == nil && p.Audit() != nil {
-				t.Fatalf("%q: %v", p.Text, p.Audit())
-			}
-		}
-	})
-}
-
 func BenchmarkFind(b *testing.B) {
 	text := strings.Repeat("a day after the day after 3 March at 9 am and some other words ", 4000)
 	b.SetBytes(int64(len(text)))

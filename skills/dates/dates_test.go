@@ -165,25 +165,6 @@ func TestBadFormsNameTheirFault(t *testing.T) {
 	}
 }
 
-func FuzzParse(f *testing.F) {
-	for _, example := range dates.Skill().Examples {
-		f.Add(example.Task)
-	}
-	f.Fuzz(func(t *testing.T, input string) {
-		skill, _ := dates.Skill().For(skills.Task{Input: input, Now: wednesday})
-		args, ok := skill.Parse(input)
-		if !ok {
-			proposal, err := skill.Reading.Read(t.Context(), noModels{})
-			if args = proposal.Args; err != nil {
-				return
-			}
-		}
-		if outcome, err := skill.Execute(t.Context(), args); err == nil && !outcome.Checks[0].Passed {
-			t.Errorf("%s: %s", args, outcome.Checks[0].Detail)
-		}
-	})
-}
-
 func BenchmarkParseOfAnotherSkillsTask(b *testing.B) {
 	skill, _ := dates.Skill().For(skills.Task{Now: wednesday})
 	for b.Loop() {

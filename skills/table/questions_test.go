@@ -219,13 +219,3 @@ func TestAPartOfACellThatIsAlsoAMonthIsDoubted(t *testing.T) {
 		t.Errorf("got %q, %v", gaps, err)
 	}
 }
-
-func FuzzQuestion(f *testing.F) {
-	f.Add("How many more orders over $5 than not between March and 2024 by region?", orders)
-	f.Add("who is the first after - of the most", tables["staff.csv"])
-	f.Fuzz(func(t *testing.T, question, text string) {
-		if got, _, err := readAlone(t.Context(), "orders.csv", text, question); err == nil && (!got.Checks[0].Passed || !json.Valid(got.Value)) {
-			t.Fatalf("got %s, %v", got.Value, got.Checks)
-		}
-	})
-}

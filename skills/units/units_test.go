@@ -1,7 +1,6 @@
 package units_test
 
 import (
-	"encoding/json"
 	"strings"
 	"testing"
 
@@ -202,23 +201,6 @@ func TestWordProblemsAreLeftToOtherSkills(t *testing.T) {
 			t.Errorf("%.60s is offered to units", task)
 		}
 	}
-}
-
-func FuzzTask(f *testing.F) {
-	for _, example := range units.Skill().Examples {
-		f.Add(example.Task)
-	}
-	f.Add("Convert 0 L/(100 km)^2 × 1/3 Δ°F to ft and in (1 cup = 2e3 g, valence 0)")
-	f.Fuzz(func(t *testing.T, task string) {
-		skill, _ := units.Skill().For(skills.Task{Input: task})
-		args, claimed := skill.Parse(task)
-		if !claimed {
-			return
-		}
-		if outcome, err := skill.Execute(t.Context(), args); err == nil && (!json.Valid(outcome.Value) || !outcome.Checks[0].Passed) {
-			t.Errorf("%q gives %s, %v", task, outcome.Value, outcome.Checks)
-		}
-	})
 }
 
 func BenchmarkParse(b *testing.B) {

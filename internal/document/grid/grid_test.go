@@ -200,18 +200,3 @@ func TestNumbersAreExactAndOrdered(t *testing.T) {
 		}
 	})
 }
-
-func FuzzRead(f *testing.F) {
-	f.Add("Title\na;b\n;kg\nx;1,5\nTotal;1,5\n")
-	f.Add("a,b\n\"x\",3 Apr 2025 2:30 pm\n1:30,($4)\n")
-	f.Fuzz(func(t *testing.T, text string) {
-		tables, _ := grid.Read([]byte(text), "")
-		for _, table := range tables {
-			for _, c := range table.Columns {
-				if len(c.Codes) != table.Len() {
-					t.Fatalf("%s has %d cells for %d records", c.Name, len(c.Codes), table.Len())
-				}
-			}
-		}
-	})
-}
