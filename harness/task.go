@@ -51,7 +51,7 @@ type Document struct {
 type Offer struct {
 	Name        string          `json:"name"`
 	Description string          `json:"description"`
-	Schema      json.RawMessage `json:"schema"`
+	Schema      json.RawMessage `json:"schema" required:"false"`
 }
 
 // A Turn is one earlier message of a conversation.

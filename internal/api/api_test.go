@@ -163,6 +163,10 @@ func TestResult(t *testing.T) {
 	s.call("GET /v1/endpoints", "", 200, `"available":true`)
 }
 
+func TestASkillOfATaskNeedsNoSchema(t *testing.T) {
+	start(t).submit("?wait=1m", `{"input":"1+1","skills":[{"name":"a","description":"it takes no arguments"}]}`, 200)
+}
+
 func TestNoKeyIsDropped(t *testing.T) {
 	s := start(t)
 	s.submit("", `{"input":"1+1","meta":{"input":1},"Input":"2+2"}`, 422, "input: it is given twice")

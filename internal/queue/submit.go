@@ -118,7 +118,7 @@ func (q *Queue) validate(t harness.Task, o SubmitOptions) error {
 	texts := []text{{"id", t.ID}, {"job", t.Job}, {"session", t.Session}, {"Idempotency-Key", o.Key}}
 	for _, name := range texts {
 		if len(name.value) > MaxName {
-			return invalid(name.field, "it has %d bytes, and the limit is %d", len(name.value), MaxName)
+			return invalid(name.field, "it has %d bytes, and the limit is %d; shorten it", len(name.value), MaxName)
 		}
 	}
 	texts = append(texts, text{"input", t.Input}, text{"skill", t.Skill})
@@ -135,7 +135,7 @@ func (q *Queue) validate(t harness.Task, o SubmitOptions) error {
 		return err
 	}
 	if len(t.Meta) > MaxMeta {
-		return invalid("meta", "it has %d bytes, and the limit is %d", len(t.Meta), MaxMeta)
+		return invalid("meta", "it has %d bytes, and the limit is %d; keep the data yourself, and send a key to it", len(t.Meta), MaxMeta)
 	}
 	for field, raw := range map[string][]byte{"meta": t.Meta, "schema": t.Schema} {
 		if len(raw) > 0 && !(utf8.Valid(raw) && json.Valid(raw)) {

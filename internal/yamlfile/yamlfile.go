@@ -11,7 +11,9 @@ import (
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
+	"github.com/goccy/go-yaml/token"
 
 	"tandem/internal/textfile"
 )
@@ -29,7 +31,11 @@ func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Tex
 func Parse(data []byte) (ast.Node, error) {
 	text, _ := textfile.Decode(data) // a stray byte in a comment does no harm
 	text = invisibles.Replace(strings.TrimRight(text, "\x1a\x00"))
-	tree, err := parser.ParseBytes([]byte(text), 0)
+	tokens := lexer.Tokenize(text)
+	if err := checkDepth(tokens); err != nil {
+		return nil, err
+	}
+	tree, err := parser.Parse(tokens, 0)
 	if err != nil {
 		return nil, syntaxError(text, err)
 	}
@@ -44,6 +50,31 @@ func Parse(data []byte) (ast.Node, error) {
 		root = doc.Body
 	}
 	return root, nil
+}
+
+// maxDepth leaves room for the deepest schema. The parser's memory grows with the square of the depth.
+const maxDepth = 200
+
+// checkDepth counts open brackets, and the dashes of one line. Nesting by indentation needs a large file to get far.
+func checkDepth(tokens token.Tokens) error {
+	var brackets, dashes, line int
+	for _, t := range tokens {
+		if t.Position.Line != line {
+			line, dashes = t.Position.Line, 0
+		}
+		switch t.Type {
+		case token.SequenceStartType, token.MappingStartType:
+			brackets++
+		case token.SequenceEndType, token.MappingEndType:
+			brackets--
+		case token.SequenceEntryType:
+			dashes++
+		}
+		if brackets+dashes > maxDepth {
+			return &Error{line, fmt.Sprintf("values are nested more than %d deep: close each bracket, or nest fewer", maxDepth)}
+		}
+	}
+	return nil
 }
 
 var invisibles = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", textfile.Mark, "", "\u00a0", " ")

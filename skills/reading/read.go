@@ -67,7 +67,8 @@ const codeInvalidTask = "invalid_task"
 func (j *job) read(ctx context.Context, models skills.Models) (_ skills.Proposal, err error) {
 	text, need := questionOf(j.task.Input)
 	if need == passage.Other {
-		return skills.Proposal{}, fmt.Errorf("%w: it is not a short question that a sentence could answer", skills.ErrNotForSkill)
+		return skills.Proposal{}, fmt.Errorf("%w: it is not a short question (up to %d bytes) that a sentence could answer",
+			skills.ErrNotForSkill, passage.LongestQuestion)
 	}
 	if j.shelf, err = open(ctx, j.task.Documents); err != nil {
 		return skills.Proposal{}, err

@@ -89,7 +89,8 @@ func (j *job) read(ctx context.Context, models skills.Models) (skills.Proposal, 
 	return p, nil
 }
 
-var errNoQuery = fmt.Errorf("%w: it is not a short question for a cell, a count or a figure of the table", skills.ErrNotForSkill)
+var errNoQuery = fmt.Errorf("%w: it is not a short question (up to %d bytes) for a cell, a count or a figure of the table",
+	skills.ErrNotForSkill, wording.MaxQuestion)
 
 func (j *job) question(s source) wording.Question {
 	return wording.Question{Text: j.task.Input, Table: s.Table, Name: s.name, Now: j.task.Now, Locale: j.task.Locale}

@@ -34,7 +34,7 @@ func decode(d *json.Decoder, depth int) (*Value, error) {
 	switch t := token.(type) {
 	case json.Delim:
 		if depth == MaxDepth {
-			return nil, fmt.Errorf("it is nested more than %d deep", MaxDepth)
+			return nil, fmt.Errorf("it is nested more than %d deep: flatten it", MaxDepth)
 		}
 		if t == '{' {
 			return decodeMembers(d, NewObject(), depth+1)

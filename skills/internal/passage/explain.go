@@ -25,12 +25,12 @@ const (
 	Explanation             // a why, a how or a yes or no, which Explain writes
 )
 
-// longestQuestion is in bytes. A longer task is more than a question.
-const longestQuestion = 1000
+// LongestQuestion is in bytes. A longer task is more than a question.
+const LongestQuestion = 1000
 
 // Needs tells what a task takes, by its wording alone.
 func Needs(task string) Need {
-	if len(task) > longestQuestion {
+	if len(task) > LongestQuestion {
 		return Other
 	}
 	q := literal.Parse(task)

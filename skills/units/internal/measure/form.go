@@ -21,7 +21,8 @@ func (f Form) Convert(locale string) (Result, error) {
 	var ok bool
 	if c.From, ok = ParseQuantity(f.From); !ok {
 		return Result{}, skills.Errorf(skills.CodeInvalidForm,
-			`%q is not an amount in a known unit; write one such as "5 km" or "3 kg/m^3", with a number between 1e-300 and 1e300`, f.From)
+			`%q is not an amount in a known unit; write one such as "5 km" or "3 kg/m^3", with a number between 1e-300 and 1e300 and at most %d factors`,
+			f.From, mostTerms)
 	}
 	if len(f.Given) > MostFactors {
 		return Result{}, skills.Errorf(skills.CodeTooLarge, "a conversion takes at most %d given factors; combine some", MostFactors)
@@ -42,7 +43,7 @@ func (f Form) Convert(locale string) (Result, error) {
 		}
 	}
 	if !ok {
-		return Result{}, skills.Errorf(skills.CodeInvalidForm, `%q is not a known unit; write a name or a symbol, such as "miles per hour" or "kg/m^3"`, f.To)
+		return Result{}, skills.Errorf(skills.CodeInvalidForm, `%q is not a known unit; write a name or a symbol, such as "miles per hour" or "kg/m^3", of at most %d factors`, f.To, mostTerms)
 	}
 	res, err := c.Convert()
 	if err != nil || larger.terms == nil {
