@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	maxStrikes  = 2 // failures that the request may have caused
+	maxStrikes  = 2 // failures of one sort that the request may have caused
 	maxTimeouts = 3
 	spareTries  = 6 // attempts beyond one for each endpoint
 )
@@ -161,6 +161,8 @@ func (p *Pool) do(c *call) (*attempt, error) {
 // giveUp returns the call's error if the failure of a is the end of it.
 func (p *Pool) giveUp(c *call, a *attempt) error {
 	f := a.fault
+	// A crash and an error that a server survived seldom have one cause, so they are counted apart.
+	alike := func(a *attempt) bool { return a.fault.suspicious() && a.fault.crash == f.crash }
 	switch {
 	case errors.Is(f, ErrTooLong) && !c.emitted: // a larger window may take it
 	case f.outcome == OutcomeBadOutput, f.outcome == OutcomeBadRequest && !f.elsewhere:
@@ -169,8 +171,8 @@ func (p *Pool) giveUp(c *call, a *attempt) error {
 		return fmt.Errorf("%w: %s", ErrFailed, f.text)
 	case c.count(func(a *attempt) bool { return a.fault.outcome == OutcomeTimeout }) >= maxTimeouts:
 		return fmt.Errorf("%w: %s, as in the attempts before: raise timeout if the model is that slow", ErrFailed, f.text)
-	case f.suspicious() && c.count(func(a *attempt) bool { return a.fault.suspicious() }) >= maxStrikes &&
-		c.count(func(a *attempt) bool { return a.pointsAtRequest(c.ctx) }) >= maxStrikes:
+	case f.suspicious() && c.count(alike) >= maxStrikes &&
+		c.count(func(a *attempt) bool { return alike(a) && a.pointsAtRequest(c.ctx) }) >= maxStrikes:
 		return fmt.Errorf("%w: %s; this request failed twice and may be the cause, so it is not sent again", ErrFailed, f.text)
 	}
 	p.mu.Lock()

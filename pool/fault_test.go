@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -179,6 +180,29 @@ func TestARequestThatCrashesRunnersReachesTwoEndpoints(t *testing.T) {
 					r.wantIdle()
 					same(t, "attempts", len(r.observed()), 2*round)
 				}
+			})
+		})
+	}
+}
+
+func TestOneCrashAndOneErrorDoNotCondemnARequest(t *testing.T) {
+	crash, refusal, answer := fakemodel.Reply{Cut: true}, fakemodel.Reply{Status: 500, Error: "something odd"}, fakemodel.Reply{Content: "Hello."}
+	for name, c := range map[string]struct {
+		replies []fakemodel.Reply
+		want    error
+	}{
+		"crash first":    {[]fakemodel.Reply{crash, refusal, answer}, nil},
+		"error first":    {[]fakemodel.Reply{refusal, crash, answer}, nil},
+		"a second crash": {[]fakemodel.Reply{crash, refusal, crash, answer}, pool.ErrFailed},
+		"a second error": {[]fakemodel.Reply{refusal, crash, refusal, answer}, pool.ErrFailed},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var sent atomic.Int32
+			server := fakemodel.Config{Delay: 10 * ms, Reply: func(fakemodel.Call) fakemodel.Reply { return c.replies[sent.Add(1)-1] }}
+			fleet{server, server, server, server}.run(t, func(t *testing.T, r *rig) {
+				_, err := r.Chat(t.Context(), hello(0))
+				wantError(t, err, c.want)
+				same(t, "attempts", len(r.observed()), 3)
 			})
 		})
 	}
