@@ -39,6 +39,8 @@ func (r *request) excuseForCall(err error) string {
 				return "the server was killed"
 			case isRefusal && strings.Contains(told.message, "the task could not be run") && stop.from.Before(r.began.Add(acceptTime)):
 				return "the server was stopping, and took no more tasks"
+			case isRefusal && putOff.MatchString(told.message):
+				return "the server stopped first, and kept the call's task"
 			case !stop.killed && time.Since(stop.from) >= drainTime:
 				return "the call outlasted the server's 25 s of draining"
 			}
@@ -48,8 +50,9 @@ func (r *request) excuseForCall(err error) string {
 		return ""
 	}
 	sound, anySound := r.fleet.longestSound()
+	within(5*time.Second, func() bool { return r.open.Load() == 0 }) // the client can hear of a break before the endpoint has noted it
 	switch {
-	case r.heard && r.broken.Load() > 0:
+	case r.heard && r.broken.Load()+r.refused.Load() > 0:
 		return "a fault broke the stream after its first token"
 	case !anySound:
 		return "every endpoint had a fault"
@@ -63,7 +66,7 @@ func (r *request) excuseForCall(err error) string {
 func (r *request) excuseForBlows(message string) string {
 	switch {
 	case strings.Contains(message, "failed twice") && r.broken.Load() >= 2:
-		return "faults broke the same request twice"
+		return "faults broke off the same request twice"
 	case strings.Contains(message, "as in the attempts before") && r.hung.Load() >= 3:
 		return "the same request met three hangs"
 	}

@@ -142,10 +142,11 @@ func (e *endpoint) ServeHTTP(w http.ResponseWriter, call *http.Request) {
 		r.calls.Add(1)
 		r.open.Add(1)
 		defer func() {
-			r.open.Add(-1)
-			if now, _ := e.state(); aborted && (now != models || fault == fakemodel.Cut) {
+			// A reply's last words may go to a connection that a stop has just closed, with no abort.
+			if now, _ := e.state(); now != models || aborted && fault == fakemodel.Cut {
 				r.broken.Add(1)
 			}
+			r.open.Add(-1)
 		}()
 		if fault == fakemodel.Hang {
 			r.hung.Add(1)
@@ -175,7 +176,9 @@ func (e *endpoint) reply(call fakemodel.Call) fakemodel.Reply {
 	reply := r.script(call)
 	if _, fault := e.state(); r.hiccup != nil && fault == fakemodel.None && !r.hiccuped.Swap(true) {
 		e.book.count("fault: a sound endpoint spoiled one reply")
-		if r.hiccup(&reply); reply.Status != http.StatusTooManyRequests {
+		if r.hiccup(&reply); reply.Error != "" {
+			r.refused.Add(1)
+		} else {
 			r.broken.Add(1)
 		}
 	}

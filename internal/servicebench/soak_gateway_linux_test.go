@@ -9,10 +9,13 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"tandem/internal/queue"
 )
 
 type object = map[string]any
@@ -94,8 +97,17 @@ func (r *request) embed() error {
 	return r.expect(embeddings, object{"model": "embedder", "input": r.question()}, "256")
 }
 
+// putOff finds the task that a stopping server leaves to its next start.
+var putOff = regexp.MustCompile(`stopping before the task has ended: .tandem tasks show (\w+)`)
+
 func (r *request) chatTask() error {
 	text, err := r.call(context.Background(), openAI, chatBody("tandem", r.parcel(), r.random.IntN(2) == 0))
+	if kept := putOff.FindStringSubmatch(fmt.Sprint(err)); kept != nil {
+		var s queue.State
+		if lost := r.persist(func() error { return r.server.request("GET /v1/tasks/"+kept[1]+"?wait=5m", "", nil, &s) }); lost != nil || !r.hasPrice(s) {
+			return fmt.Errorf("%w: the result that it promised is %+v, %v", errWrong, s, fmt.Sprint(lost))
+		}
+	}
 	if err == nil && !strings.Contains(strings.ReplaceAll(text, ",", ""), r.price()) {
 		return fmt.Errorf("%w: %q lacks the price", errWrong, text)
 	}

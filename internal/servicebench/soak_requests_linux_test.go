@@ -60,7 +60,8 @@ type request struct {
 	// What the endpoints and the ticket service saw.
 	calls    atomic.Int32 // model calls that came
 	open     atomic.Int32 // model calls under way
-	broken   atomic.Int32 // model calls that a fault broke off or spoiled
+	broken   atomic.Int32 // model calls that a fault broke off
+	refused  atomic.Int32 // model calls that a hiccup ended with an error
 	hung     atomic.Int32
 	effects  atomic.Int32
 	hiccuped atomic.Bool
