@@ -1,6 +1,7 @@
 package batch_test
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -13,10 +14,13 @@ var rowWords = fuzztext.Words("input|id|,|;|\t|\"|\n|\r\n|\r|sep=|{\"input\":\"a
 func FuzzEveryRowHasOneResultOrNoneRuns(f *testing.F) {
 	f.Add("Title\nid;input\n1;\"a\"\"\nb\"\n2;5\" disk\n")
 	f.Add("{\"input\":\"a\",\"id\":7}\n\nnot JSON\n{\"input\":\"b\",\"expect\":1}")
+	f.Add("input\na\n\"\n\n")
+	path := filepath.Join(f.TempDir(), "rows")
 	f.Fuzz(func(t *testing.T, input string) {
 		input = rowWords.Spell(input)
+		write(t, path, input) // only a file can be read through beforehand
 		s := new(service)
-		out, summary, err := s.run(t.Context(), input, batch.Config{})
+		out, summary, err := s.run(t.Context(), "", batch.Config{Input: open(t, path)})
 		if err != nil {
 			if len(s.ran) > 0 || out != "" {
 				t.Fatalf("%q ran %d rows before it failed: %v", input, len(s.ran), err)

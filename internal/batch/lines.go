@@ -128,7 +128,7 @@ func (l *lines) decode(raw []byte) line {
 	raw = bytes.TrimPrefix(raw, []byte(textfile.Mark)) // on any line, since files get joined
 	switch {
 	case len(raw) > maxRow:
-		decoded.fault = fmt.Sprintf("it is longer than the limit of %d MiB", maxRow>>20)
+		decoded.fault = fmt.Sprintf("it is longer than the limit of %d MiB: split the row, or pass its file to `tandem run --file`", maxRow>>20)
 	case bytes.IndexByte(raw, 0) >= 0:
 		decoded.fault = "it holds a NUL byte, so it is not text; save the file as UTF-8"
 		decoded.text = strings.ToValidUTF8(strings.ReplaceAll(string(raw), "\x00", ""), "\ufffd")

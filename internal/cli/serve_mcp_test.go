@@ -24,6 +24,7 @@ func TestOneTandemUsesAnotherThroughMCP(t *testing.T) {
 	d.configure(fmt.Sprintf("approve: [gone_tool]\nmcp:\n  far: {url: %q, headers: {Authorization: Bearer open-sesame}}\n  gone: {command: [./no-such-program]}\n", url+"/mcp"))
 	d.tandem("skills", "list").want(0, "mcp far", "gone is down")
 	d.tandem("skills", "call", "far_calculator", `{"expression": "6 * 7"}`).want(0, "42")
+	d.tandem("skills", "call", "gone_tool", "{}").want(2, "gone is down")
 	d.tandem("run", "1 + 1").want(0, "gone is down")
 	d.tandem("tasks", "list").want(0, "1 + 1")
 }

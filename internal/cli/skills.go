@@ -63,6 +63,7 @@ func (p *program) withSkill(name string, use func(*app.Local, skills.Skill) erro
 		}
 		s, err := l.Skills.Find(name)
 		if err != nil {
+			p.printServerProblems(l) // the skill may be a tool of one that is down
 			return usageErrorf("%w", err)
 		}
 		return use(l, s)
@@ -79,11 +80,15 @@ func fileOf(l *app.Local, skill string) string {
 	return ""
 }
 
-func (p *program) listSkills(l *app.Local) error {
-	list := l.List()
+func (p *program) printServerProblems(l *app.Local) {
 	for _, problem := range l.ServerProblems() {
 		fmt.Fprintln(p.stderr, oneLine(problem))
 	}
+}
+
+func (p *program) listSkills(l *app.Local) error {
+	list := l.List()
+	p.printServerProblems(l)
 	if p.json {
 		return p.printJSON(list)
 	}

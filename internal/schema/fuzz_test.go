@@ -2,7 +2,6 @@ package schema_test
 
 import (
 	"encoding/json"
-	"strings"
 	"testing"
 
 	"tandem/internal/fuzztext"
@@ -29,6 +28,7 @@ func FuzzWhatFitsASchemaFitsItsShapeAndGrammar(f *testing.F) {
 			}
 		}
 		grammar := compile(t, filter(t, raw))
+		root, _ := tree.Parse(s.Raw())
 		for _, value := range []string{value, `2`, `"a"`, `null`, `[]`, `{}`} {
 			v, err := tree.Parse([]byte(value))
 			if err != nil || s.Validate([]byte(value)) != nil {
@@ -38,7 +38,7 @@ func FuzzWhatFitsASchemaFitsItsShapeAndGrammar(f *testing.F) {
 				t.Fatalf("%s fits %s, but not its shape", value, raw)
 			}
 			// The grammar narrows on purpose where a type is left open, or a bound is large.
-			if plain := len(v.Items) == 0 && len(value) < 5; plain && s.Shape().Expects(v.Kind) && strings.Contains(raw, `"type"`) && grammar.Validate([]byte(value)) != nil {
+			if plain := len(v.Items) == 0 && len(value) < 5; plain && root.Get("type") != nil && grammar.Validate([]byte(value)) != nil {
 				t.Fatalf("%s fits %s, but not its grammar %s", value, raw, grammar.Raw())
 			}
 		}

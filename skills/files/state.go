@@ -81,7 +81,7 @@ func (f *folder) survey(ctx context.Context, top string) (s state, err error) {
 		switch {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
-		case len(s)+len(queue) > maxEntries:
+		case len(s)+len(queue)-1 > maxEntries: // the top does not count
 			return nil, skills.Errorf(skills.CodeTooLarge, "%q holds more than %d files; take its subfolders one at a time", top, maxEntries)
 		case f.isHidden(name) || f.isProtected(name):
 			return nil, errHolds(top)

@@ -31,15 +31,18 @@ func Load(path string) (Suite, error) {
 		return Suite{}, fmt.Errorf("%w; a suite is starter, agent or a JSONL file", err)
 	}
 	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.IsDir() {
+	tooLarge := fmt.Errorf("%s is over the limit of %d MiB; split it", path, maxFileBytes>>20)
+	if info, err := file.Stat(); err == nil && info.Size() > maxFileBytes {
+		return Suite{}, tooLarge
+	} else if err == nil && info.IsDir() {
 		return Suite{}, fmt.Errorf("%s is a folder; name the files in it, as in %s", path, filepath.Join(path, "*.jsonl"))
 	}
 	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
 	switch {
 	case err != nil:
 		return Suite{}, err
-	case len(data) > maxFileBytes:
-		return Suite{}, fmt.Errorf("%s is over the limit of %d MiB; split it", path, maxFileBytes>>20)
+	case len(data) > maxFileBytes: // a pipe has no size
+		return Suite{}, tooLarge
 	}
 	return Parse(path, data)
 }
