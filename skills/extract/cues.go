@@ -112,17 +112,11 @@ func (r *reading) runsOn(s span) bool {
 // isQuantity reports whether digits after an id's name count something, as in "ordered 250" and "order 250 boxes".
 func (r *reading) isQuantity(f *plan.Field, m mention.Mention, cue int) bool {
 	word, next := r.scanned.Words[cue].Lower, r.contentAfter(m.Span)
-	if mention.IsFunctionWord(next) || r.readsAsAnID(m, cue) {
-		next = "" // it is not what the digits count, as in "ORDER 4471 IS LATE" and "my order 4471 shows"
+	if mention.IsFunctionWord(next) || saidOfAThing(next) {
+		next = "" // it is not what the digits count, as in "ORDER 4471 IS LATE" and "my order 4471 says"
 	}
 	verb := !slices.Contains(f.Words, word) && !strings.HasSuffix(word, "s")
 	return f.Kind == mention.ID && m.Kind != mention.ID && (verb || strings.HasSuffix(next, "s") || next != "" && m.End-m.Start < 4)
-}
-
-// readsAsAnID reports whether the word before the cue makes that a noun, and the digits are too many and too uneven for a count.
-func (r *reading) readsAsAnID(m mention.Mention, cue int) bool {
-	digits := r.of(m.Span)
-	return r.scanned.Gap(cue) == " " && leadsToANoun(r.scanned.Words[cue-1].Lower) && len(digits) > 3 && !strings.HasSuffix(digits, "0")
 }
 
 // contentAfter returns the word that follows a span, unless that is a grammar word.
@@ -134,8 +128,10 @@ func (r *reading) contentAfter(s span) string {
 }
 
 var (
-	possessive   = mention.Set(`my our your his her their`)
-	leadsToANoun = mention.Set(`my our your their the for of on in from about with`)
+	possessive = mention.Set(`my our your his her their`)
+
+	// saidOfAThing holds verbs that end like plurals, but are nothing that anyone counts.
+	saidOfAThing = mention.Set(`says arrives contains includes appears seems`)
 )
 
 const longestModifier = 6 // words

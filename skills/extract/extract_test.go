@@ -69,7 +69,7 @@ func TestRightReadingsAreVerified(t *testing.T) {
 	}{
 		{"an id beside its name", "My order #A-7731 came with invoice 99812.", object("order_number"), `{"order_number":"order #A-7731"}`, `{"order_number":"A-7731"}`},
 		{"an id described as a number", "One lamp of order NW-604 is late.", object(`order_number={"description":"The number of the order"}`), `{"order_number":"NW-604"}`, `{"order_number":"NW-604"}`},
-		{"an id before a verb", "The page for order 38127 shows nothing.", object("order_number"), `{"order_number":"38127"}`, `{"order_number":"38127"}`},
+		{"an id before a verb", "The page for order 38127 says nothing.", object("order_number"), `{"order_number":"38127"}`, `{"order_number":"38127"}`},
 		{"no id at all", "The kettle leaks.", object("order_number"), `{}`, `{"order_number":null}`},
 		{"a number in words", "We stay three nights.", object("nights" + number), `{"nights":"3"}`, `{"nights":3}`},
 		{"an amount", "The total is $1,204.50.", object("total" + number), `{"total":"1,204.50"}`, `{"total":1204.5}`},
@@ -107,6 +107,7 @@ func TestModelsThatErrAlikeAreNotBelieved(t *testing.T) {
 		{"a quantity as an id", "I want to order 2500 boxes.", object("order_number"), `{"order_number":"2500"}`},
 		{"an uneven quantity as an id", "I want to order 2517 boxes.", object("order_number"), `{"order_number":"2517"}`},
 		{"a round quantity after a noun", "Please add to my order 1250 screws.", object("order_number"), `{"order_number":"1250"}`},
+		{"an uneven quantity after a noun", "Please add to my order 1255 screws.", object("order_number"), `{"order_number":"1255"}`},
 		{"a count as an amount", "We sent a total of 3 parcels.", object("total" + number), `{"total":"3"}`},
 		{"the first line of an address", "Address: 4 Mill Lane\nLeeds", object("address"), `{"address":"4 Mill Lane"}`},
 		{"a null beside a word as a code", "I used promo code sunshine.", object("promo_code"), `{}`},

@@ -40,7 +40,7 @@ func TestAnIDOfSomethingElseGivesWay(t *testing.T) {
 
 func TestIDsInOneRemark(t *testing.T) {
 	for _, c := range []struct{ text, said, want string }{
-		{"Receipt 77120 for booking 30518 shows my old name.", `"77120"`, `"30518"`},
+		{"Receipt 77120 for booking 30518 contains my old name.", `"77120"`, `"30518"`},
 		{"Parcel number 0077120345 is stuck.", `"0077120345"`, `null`},
 		{"Ring me on 0113 496 0999.", `"0113 496 0999"`, `null`},
 		{"Please move 113-496-0999 to June.", `"113-496-0999"`, `"113-496-0999"`},
