@@ -140,10 +140,6 @@ func independent(a, b reading) bool {
 	return !a.hinted && !b.hinted && (a.shuffled != b.shuffled || !sameModel(a.by, b.by))
 }
 
-// sameModel goes by name too, since digests differ between servers and precisions, and some report none.
 func sameModel(a, b pool.Usage) bool {
-	if a.Digest != "" && a.Digest == b.Digest {
-		return true
-	}
-	return modelname.Alike(a.Model, b.Model)
+	return modelname.Same(modelname.Model{Name: a.Model, Digest: a.Digest}, modelname.Model{Name: b.Model, Digest: b.Digest})
 }

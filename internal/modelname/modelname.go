@@ -12,11 +12,27 @@ var (
 	// packaging matches the words for a format, a precision, a date of release or the usual tuning.
 	packaging = regexp.MustCompile(`[-_.:](?:gguf|latest|instruct|it|chat|qat|ud|\d{4}|i?q\d(?:_[a-z0-9]{1,3})*|(?:b?f|fp|mxfp|int)\d+|w\d(?:a\d+)?)(?:$|([-_.:]))`)
 	spelling  = regexp.MustCompile(`[-_.: ](?:v(\d))?`)
+	size      = regexp.MustCompile(`^\d+[bm]$`)
 )
 
-// Alike reports whether two names stand for one model, perhaps from two publishers or in two
-// precisions, as qwen3:1.7b and unsloth/Qwen3-1.7B-GGUF:Q4_0 do. Such copies make the same mistakes.
-func Alike(a, b string) bool { return strings.EqualFold(a, b) || core(a) == core(b) }
+// A Model is what a server says of one. The digest may be empty.
+type Model struct{ Name, Digest string }
+
+// Same reports whether two models must be taken for one, perhaps from two publishers or in two
+// precisions, as qwen3:1.7b and unsloth/Qwen3-1.7B-GGUF:Q4_0 are. Such copies make the same mistakes.
+// Where a digest is missing, a name with no size, such as llama3.2, may stand for any of its family.
+func Same(a, b Model) bool {
+	x, y := core(a.Name), core(b.Name)
+	if a.Digest != "" && b.Digest != "" {
+		return a.Digest == b.Digest || x == y
+	}
+	return x == y || addsASize(x, y) || addsASize(y, x)
+}
+
+func addsASize(family, name string) bool {
+	rest, found := strings.CutPrefix(name, family)
+	return found && size.MatchString(rest)
+}
 
 func core(name string) string {
 	name = publisher.ReplaceAllString(strings.ToLower(name), "$1")

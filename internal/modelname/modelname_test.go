@@ -22,11 +22,25 @@ func TestOnlyCopiesOfOneModelAreAlike(t *testing.T) {
 		for j, those := range models {
 			for a := range strings.FieldsSeq(these) {
 				for b := range strings.FieldsSeq(those) {
-					if got := modelname.Alike(a, b); got != (i == j) {
-						t.Errorf("Alike(%s, %s) = %v", a, b, got)
+					if got := modelname.Same(modelname.Model{Name: a}, modelname.Model{Name: b}); got != (i == j) {
+						t.Errorf("Same(%s, %s) = %v", a, b, got)
 					}
 				}
 			}
+		}
+	}
+}
+
+func TestANameWithNoSizeNeedsADigestToDiffer(t *testing.T) {
+	untagged := modelname.Model{Name: "llama3.2", Digest: "aa"}
+	for other, want := range map[modelname.Model]bool{
+		{Name: "bartowski/Llama-3.2-3B-Instruct-GGUF:Q4_0"}: true,
+		{Name: "llama3.2:1b", Digest: "bb"}:                 false,
+		{Name: "renamed", Digest: "aa"}:                     true,
+		{Name: "llama3.1:8b"}:                               false,
+	} {
+		if modelname.Same(untagged, other) != want || modelname.Same(other, untagged) != want {
+			t.Errorf("%v: want %v", other, want)
 		}
 	}
 }

@@ -141,7 +141,7 @@ func (d *checkup) checkWindows(readers []pool.Model) {
 func (d *checkup) checkIndependent(readers []pool.Model) {
 	bothTiers := slices.ContainsFunc(readers, func(m pool.Model) bool { return m.Tier != readers[0].Tier })
 	if bothTiers && !slices.ContainsFunc(readers, func(m pool.Model) bool {
-		return (m.Digest == "" || m.Digest != readers[0].Digest) && !modelname.Alike(m.Name, readers[0].Name)
+		return !modelname.Same(modelname.Model{Name: m.Name, Digest: m.Digest}, modelname.Model{Name: readers[0].Name, Digest: readers[0].Digest})
 	}) {
 		d.note(Problem, "independence", d.chooseFix(pool.Worker, "another model"),
 			"planner and worker are one model, %s, so a reading gets no independent second one", readers[0].Name)

@@ -60,7 +60,7 @@ func (j *job) prepareUnlisted(ctx context.Context, c *config.Config) ([]Ready, e
 	}
 	if program := j.machine.installedGenieX(); program != "" && j.NPU != NPUOff {
 		if c.Path == "" && j.Models == (Lineup{}) && !j.state.choseWorker() {
-			j.say("Found %s, so the worker will run on the NPU. `tandem setup --npu off` does without it.", program)
+			j.say("Found %s, so the worker will run on the NPU. To do without it later, delete the config that setup now writes, and run `tandem setup --npu off`.", program)
 			j.NPU = NPUWorkers
 			return j.prepareNPU(ctx, c)
 		}
@@ -109,7 +109,7 @@ func (j *job) npuModel(tier pool.Tier, other string) string {
 	if tier == pool.Planner {
 		model = defaults.Planner
 	}
-	if !modelname.Alike(model, other) {
+	if !modelname.Same(modelname.Model{Name: model}, modelname.Model{Name: other}) {
 		return model
 	}
 	if model == npuMedium {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"tandem/internal/jsonobj"
+	"tandem/internal/modelname"
 	"tandem/internal/sandbox"
 	"tandem/skills"
 )
@@ -156,7 +157,8 @@ func (r reader) secondAttempt(ctx context.Context, first skills.Reader) (second 
 			continue
 		}
 		second, err = r.attempt(ctx, role, q)
-		if by := second.answer.By; err != nil || by.Model != first.Model && (by.Digest == "" || by.Digest != first.Digest) {
+		by := second.answer.By
+		if err != nil || !modelname.Same(modelname.Model{Name: by.Model, Digest: by.Digest}, modelname.Model{Name: first.Model, Digest: first.Digest}) {
 			return second, true, err
 		}
 	}
