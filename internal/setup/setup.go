@@ -102,7 +102,10 @@ func (j *job) prepare(ctx context.Context, c *config.Config) ([]Ready, error) {
 		switch {
 		case e.Kind == pool.Ollama:
 			s = ollama{url: e.URL, key: e.Key}
-		case e.Kind == pool.GenieX && j.NPU != NPUOff && j.machine.manages(genieXOf(e)):
+		case e.Kind == pool.GenieX && j.NPU == NPUOff:
+			j.say("Leaving %s as it is. Tasks use it while %s lists it.", e.URL, c.Path)
+			continue
+		case e.Kind == pool.GenieX && j.machine.manages(genieXOf(e)):
 			s = genieXOf(e)
 		default:
 			j.say("Leaving %s as it is: setup gets models for Ollama, and for a GenieX installed on this machine.", e.URL)
