@@ -95,7 +95,7 @@ func (k *book) audit(server *server) {
 		case r.kind.stored(r, s):
 			k.succeeded(r)
 		default:
-			k.failed(r, fmt.Errorf("%s %s %q %v %q", s.Status, s.Verdict, s.Answer, s.Error, s.Notices), r.excuseForTask(s))
+			k.failed(r, fmt.Errorf("%s %s %q %s %q", s.Status, s.Verdict, s.Answer, fmt.Sprint(s.Error), s.Notices), r.excuseForTask(s))
 		}
 	}
 }
