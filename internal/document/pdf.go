@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -19,6 +18,8 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
+
+	"tandem/internal/lazy"
 )
 
 const (
@@ -52,7 +53,7 @@ func isPDF(name string, data []byte) bool {
 	return at == 0 || at > 0 && strings.EqualFold(path.Ext(name), ".pdf")
 }
 
-var pageObject = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/Type\s*/Page\b`) })
+var pageObject = lazy.Regexp(`/Type\s*/Page\b`)
 
 // isShortPDF guesses without opening the file, in which the pages may be packed out of sight.
 func isShortPDF(data []byte) bool {

@@ -3,12 +3,11 @@ package notes
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"tandem/internal/document"
+	"tandem/internal/lazy"
 )
 
 const (
@@ -192,9 +191,7 @@ func isEncoded(text string) bool {
 // title is a file's name without its folders and its extension.
 func title(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 
-var links = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`!?\[\[(?:[^\]|\n]*\|)?([^\]\n]*)\]\]|!?\[([^\]\n]*)\]\([^)\n]*\)`)
-})
+var links = lazy.Regexp(`!?\[\[(?:[^\]|\n]*\|)?([^\]\n]*)\]\]|!?\[([^\]\n]*)\]\([^)\n]*\)`)
 
 // unlink leaves of each wikilink and Markdown link the words that a reader sees.
 func unlink(text string) string {

@@ -4,9 +4,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"tandem/internal/jsonobj"
+	"tandem/internal/lazy"
 	"tandem/skills/internal/label"
 	"tandem/skills/internal/material"
 )
@@ -16,32 +16,28 @@ const (
 	mostWording    = 8 << 10 // a longer instruction is not searched for labels
 )
 
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
-
 var (
 	// listOpeners match what stands before a list of labels, surest first.
 	listOpeners = []func() *regexp.Regexp{
-		pattern(`(?i)\b(?:one (?:or more )?of(?: these| the following)?(?: \w+)?|labels?|categories|classes|options|choices|tags|intents|topics)\s*:\s*|\b(?:labels|categories|options) are\s+`),
-		pattern(`(?i)\b(?:one (?:or more )?of|either|between|among|(?:choose|pick|select) from)\s+`),
-		pattern(`(?i)\b(?:as|into|under|to|about|with|for)\b:?\s+`),
-		pattern(`(?i)\b(?:whether|if) (?:\S+ ){1,4}?is\s+|^\W*(?:is|was|are)\s+(?:the \w+ of )?(?:this|these|it|that|the following)?\s*(?:(?:\w+ )?(?:message|text|e-?mail|mail|review|ticket|comment|post|tweet|sentence|headline|article|document|feedback|request|note|letter|one)s?\s+)?`),
-		pattern(`[(\[]\s*`),
-		pattern(`[,:?]\s+`),
+		lazy.Regexp(`(?i)\b(?:one (?:or more )?of(?: these| the following)?(?: \w+)?|labels?|categories|classes|options|choices|tags|intents|topics)\s*:\s*|\b(?:labels|categories|options) are\s+`),
+		lazy.Regexp(`(?i)\b(?:one (?:or more )?of|either|between|among|(?:choose|pick|select) from)\s+`),
+		lazy.Regexp(`(?i)\b(?:as|into|under|to|about|with|for)\b:?\s+`),
+		lazy.Regexp(`(?i)\b(?:whether|if) (?:\S+ ){1,4}?is\s+|^\W*(?:is|was|are)\s+(?:the \w+ of )?(?:this|these|it|that|the following)?\s*(?:(?:\w+ )?(?:message|text|e-?mail|mail|review|ticket|comment|post|tweet|sentence|headline|article|document|feedback|request|note|letter|one)s?\s+)?`),
+		lazy.Regexp(`[(\[]\s*`),
+		lazy.Regexp(`[,:?]\s+`),
 	}
-	listEnd    = pattern(`[?:\n]|[.!](?:\s|$)`)
-	brackets   = pattern(`\([^()]*\)`)
-	separator  = pattern(`(?i)\s*[,;]\s*(?:(?:or|and)\s+)?|\s+or\s+|\s*[|/]\s*`)
-	article    = pattern(`(?i)^(?:an?|about|as|to)\s+`)
-	bulletItem = pattern(`(?m)^[ \t]*(?:[-*•]|\d+[.)])[ \t]+(.+?)[ \t]*(?::.*|\(.*| [-–—] .*)?\r?$`)
-	several    = pattern(`(?i)\b(?:all (?:\w+ )?that (?:apply|fit)|one or more|any number of)\b`)
+	listEnd    = lazy.Regexp(`[?:\n]|[.!](?:\s|$)`)
+	brackets   = lazy.Regexp(`\([^()]*\)`)
+	separator  = lazy.Regexp(`(?i)\s*[,;]\s*(?:(?:or|and)\s+)?|\s+or\s+|\s*[|/]\s*`)
+	article    = lazy.Regexp(`(?i)^(?:an?|about|as|to)\s+`)
+	bulletItem = lazy.Regexp(`(?m)^[ \t]*(?:[-*•]|\d+[.)])[ \t]+(.+?)[ \t]*(?::.*|\(.*| [-–—] .*)?\r?$`)
+	several    = lazy.Regexp(`(?i)\b(?:all (?:\w+ )?that (?:apply|fit)|one or more|any number of)\b`)
 
 	// asksToChoose tells a choice among labels from a list of things to find.
-	asksToChoose = pattern(`(?i)\bor\b|\b(?:classif\w+|categor\w+|labels?|tags?|sort|triage|route|one of|choose|pick|options|sentiment|intent)\b`)
+	asksToChoose = lazy.Regexp(`(?i)\bor\b|\b(?:classif\w+|categor\w+|labels?|tags?|sort|triage|route|one of|choose|pick|options|sentiment|intent)\b`)
 
 	// notALabel matches words that show a list to be a clause, or to have run on into one.
-	notALabel = pattern(`(?i)\b(?:this|these|following|it|is|are|which|whether|if|based|please|then|classify|answer|explain|why|because|depending|according)\b`)
+	notALabel = lazy.Regexp(`(?i)\b(?:this|these|following|it|is|are|which|whether|if|based|please|then|classify|answer|explain|why|because|depending|according)\b`)
 )
 
 // takeWordedLabels reads the labels that a task with no schema lists in its instruction.

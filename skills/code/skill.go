@@ -9,9 +9,9 @@ import (
 	"context"
 	"encoding/json"
 	"regexp"
-	"sync"
 
 	"tandem/internal/jsonobj"
+	"tandem/internal/lazy"
 	"tandem/skills"
 )
 
@@ -103,5 +103,5 @@ var (
 )
 
 func anyOf(words string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b(?:` + words + `)\b`) })
+	return lazy.Regexp(`(?i)\b(?:` + words + `)\b`)
 }

@@ -11,14 +11,14 @@ import (
 const formatPattern = `(?:y{2,4}|m{1,4}|d{1,4})(?:[-/., ]{1,2}(?:y{2,4}|m{1,4}|d{1,4})){2}|yyyymmdd|ddmmyyyy|mmddyyyy|iso(?:[- ]?8601)?`
 
 var (
-	formatAside = pattern(`(?:,? ?\b(?:and )?(?:please )?(?:answer|reply|respond|(?:give|write|format|express|return|show|put) (?:me )?(?:it|(?:the|your) (?:answer|result))|(?:write|format) the date) )?` +
+	formatAside = caseBlind(`(?:,? ?\b(?:and )?(?:please )?(?:answer|reply|respond|(?:give|write|format|express|return|show|put) (?:me )?(?:it|(?:the|your) (?:answer|result))|(?:write|format) the date) )?` +
 		`(?:\b(?:in|as|using|use|with|to|into|format:?|formatted as) (?:the |an? )?(?:(?:date )?(?:format|form) (?:of )?)?"?(` + formatPattern + `)\b"?(?: format| form| date| notation)?(?: only)?` +
 		`|[?.] \(?(` + formatPattern + `)\)?(?: format)?\.?$)`)
-	inclusiveAside = pattern(`,? ?\(?\b(?:inclusive(?:ly)?(?: of both(?: dates| days| ends)?)?|(?:including|counting|include|count) both(?: the)?(?: (?:start|first) and (?:the )?(?:end|last))?(?: dates| days| ends| endpoints)?|both (?:dates |days |ends )?included)\b\)?`)
-	holidaysAside  = pattern(`,? ?\(?\b(?:(?:ignoring|ignore|disregarding|disregard|assuming no|assume no|with no|there are no) (?:any )?(?:public |bank )?holidays)\b\)?`)
-	orderAside     = pattern(`,? ?\(?\b(?:(?:the )?dates? (?:is|are) (?:written )?(day|month)[- ]first)\b\)?`)
-	courtesy       = pattern(`^(?:(?:hi|hey|hello|ok|okay|so|quick question)\b[ ,:!.]*)+|,? ?\b(?:please|pls|thanks|thank you)\b,?`)
-	emptySentence  = pattern(`([.?!])(?: ?(?:[.?!,]|\(\)))+`)
+	inclusiveAside = caseBlind(`,? ?\(?\b(?:inclusive(?:ly)?(?: of both(?: dates| days| ends)?)?|(?:including|counting|include|count) both(?: the)?(?: (?:start|first) and (?:the )?(?:end|last))?(?: dates| days| ends| endpoints)?|both (?:dates |days |ends )?included)\b\)?`)
+	holidaysAside  = caseBlind(`,? ?\(?\b(?:(?:ignoring|ignore|disregarding|disregard|assuming no|assume no|with no|there are no) (?:any )?(?:public |bank )?holidays)\b\)?`)
+	orderAside     = caseBlind(`,? ?\(?\b(?:(?:the )?dates? (?:is|are) (?:written )?(day|month)[- ]first)\b\)?`)
+	courtesy       = caseBlind(`^(?:(?:hi|hey|hello|ok|okay|so|quick question)\b[ ,:!.]*)+|,? ?\b(?:please|pls|thanks|thank you)\b,?`)
+	emptySentence  = caseBlind(`([.?!])(?: ?(?:[.?!,]|\(\)))+`)
 )
 
 // takeAsides moves the asides of text into the form, and returns the rest.

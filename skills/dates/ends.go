@@ -81,10 +81,10 @@ func (j *job) timeBefore(to when.Phrase) (when.Phrase, error) {
 
 var (
 	// fromPresent matches the words that tie a relative phrase to the present for certain.
-	fromPresent = pattern(`\b(?:to(?:day|night|m+or+ow)|yesterday|now|ago|this|coming|hence)\b|^in |(?:^|\b(?:of|after|before|from|on|in|\pL+day) )(?:next|last) `)
+	fromPresent = caseBlind(`\b(?:to(?:day|night|m+or+ow)|yesterday|now|ago|this|coming|hence)\b|^in |(?:^|\b(?:of|after|before|from|on|in|\pL+day) )(?:next|last) `)
 
 	// eitherHalf matches a time that package when takes, with no assumption, by the 24-hour clock.
-	eitherHalf = pattern(`^(?:[7-9]|1[01]):\d\d$`)
+	eitherHalf = caseBlind(`^(?:[7-9]|1[01]):\d\d$`)
 )
 
 // hangsOnOther reports whether a phrase, such as "the next day" or "year end", may count from a span's other end.

@@ -99,7 +99,7 @@ func (j *job) weekdaysAlone() bool {
 		asked.FromNow && asked.Length.Months == 0 && weekdayToday().MatchString(j.Today)
 }
 
-var weekdayToday = pattern(`^\pL+(?: (?:plus|minus) \d+ days)?$`)
+var weekdayToday = caseBlind(`^\pL+(?: (?:plus|minus) \d+ days)?$`)
 
 func (j *job) zone(name string) (*when.Zone, error) {
 	zone, ok := when.LookupZone(name, j.ctx)

@@ -55,9 +55,9 @@ func (f form) coherent() bool {
 }
 
 var (
-	leadingPremise  = pattern(`^(?:if|when|given(?: that)?|assuming(?: that)?|suppose|supposing|say) (.+?),? (?:then )?((?:what|which|when|how)\b.*)$`)
-	joinedPremise   = pattern(`^(.+?), (?:so |and )?((?:what|when|how)\b.*)$`)
-	trailingPremise = pattern(`^(.+?),? (?:if|when|given that|assuming(?: that)?) (.+)$`)
+	leadingPremise  = caseBlind(`^(?:if|when|given(?: that)?|assuming(?: that)?|suppose|supposing|say) (.+?),? (?:then )?((?:what|which|when|how)\b.*)$`)
+	joinedPremise   = caseBlind(`^(.+?), (?:so |and )?((?:what|when|how)\b.*)$`)
+	trailingPremise = caseBlind(`^(.+?),? (?:if|when|given that|assuming(?: that)?) (.+)$`)
 )
 
 // separate returns the last sentence as the question, and the other statements.

@@ -7,16 +7,16 @@ import (
 )
 
 var (
-	supposing = pattern(`^(?:suppose|assume|imagine|pretend|say|let's say)(?: that)? `)
-	copula    = pattern(`(?:'s date)?,? (?:it |the date )?(?:is|was|will be) `)
-	itIs      = pattern(`^(?:it|this|the (?:current )?(?:date|time)) (is|was|will be) (?:now |currently )?(.+)$`)
-	dateOf    = pattern(`^the date `)
-	blank     = pattern(` `)
-	birth     = pattern(`^i was born (.+)$`)
-	event     = pattern(`^(?:` + owner + occasions + ` (?:is|was) (?:due )?(?:on )?|` + owner + `\pL+ (?:is|was) due (?:on )?|` +
+	supposing = caseBlind(`^(?:suppose|assume|imagine|pretend|say|let's say)(?: that)? `)
+	copula    = caseBlind(`(?:'s date)?,? (?:it |the date )?(?:is|was|will be) `)
+	itIs      = caseBlind(`^(?:it|this|the (?:current )?(?:date|time)) (is|was|will be) (?:now |currently )?(.+)$`)
+	dateOf    = caseBlind(`^the date `)
+	blank     = caseBlind(` `)
+	birth     = caseBlind(`^i was born (.+)$`)
+	event     = caseBlind(`^(?:` + owner + occasions + ` (?:is|was) (?:due )?(?:on )?|` + owner + `\pL+ (?:is|was) due (?:on )?|` +
 		`(?:` + owner + `\pL+|\pL+(?: and \pL+)?) (?:got |was |were )?` + happenings + ` on )$`)
-	whichIs = pattern(`,? (?:which|and that|that) (?:is|was) `)
-	elapsed = pattern(`^(?:(.+?) (?:has|have) (?:passed|elapsed|gone by)|it has been (.+?))(?: since(?: then| that day)?)?$`)
+	whichIs = caseBlind(`,? (?:which|and that|that) (?:is|was) `)
+	elapsed = caseBlind(`^(?:(.+?) (?:has|have) (?:passed|elapsed|gone by)|it has been (.+?))(?: since(?: then| that day)?)?$`)
 )
 
 // These are the words that say a thing takes place on a day. Any others may give a date that was only

@@ -8,18 +8,18 @@ import (
 )
 
 var (
-	request = pattern(`^(?:(?:can|could|would) you |do you know |i (?:need|want|would like) to know |i wonder )?` +
+	request = caseBlind(`^(?:(?:can|could|would) you |do you know |i (?:need|want|would like) to know |i wonder )?` +
 		`(?:(?:tell|give|show) me |(?:calculate|compute|find(?: out)?|work out|determine|give|get|count) )?`)
-	askNoun = pattern(`^((?:on |in )?(?:what|which) (?:is |was |will be |would be |will |would )?)?(?:the )?(?:current |exact |local |calendar )*` +
+	askNoun = caseBlind(`^((?:on |in )?(?:what|which) (?:is |was |will be |would be |will |would )?)?(?:the )?(?:current |exact |local |calendar )*` +
 		`(date and time|time and date|day of (?:the )?week|week ?day|day of (?:the )?year|iso week(?: number)?|week number|week of the year|week|date|day|time|month|year)\b ?(.*)$`)
-	askOwned   = pattern(`^(what (?:is|was|will be) )?(today|tomorrow|yesterday)'?s date$`)
-	askWhen    = pattern(`^when (is|was|will|does|did) (.+)$`)
-	askPlain   = pattern(`^(?:(?:what|how much) (is|was|will be) |convert |write |format )?(.+?)(?: ?=)?$`)
-	askAfter   = pattern(`^(.+?),? ((?:is|was|will be|falls|fell)(?: on)? (?:what|which) .+)$`)
-	askMeaning = pattern(`^(?:what|which) (?:date|day) (?:is meant by (.+)|does (.+) (?:mean|refer to))$`)
-	askSum     = pattern(`^(?:(add) (.+?) to|(?:subtract|take) (.+?) (?:from|off)) (.+)$`)
-	askLeapOf  = pattern(`^(?:is|was|will) (.+?) (?:be )?a leap year$`)
-	askZones   = pattern(`^(?:what is )?(?:the )?(?:current )?time difference between (.+) and (.+?)(?: right now| now| today)?$`)
+	askOwned   = caseBlind(`^(what (?:is|was|will be) )?(today|tomorrow|yesterday)'?s date$`)
+	askWhen    = caseBlind(`^when (is|was|will|does|did) (.+)$`)
+	askPlain   = caseBlind(`^(?:(?:what|how much) (is|was|will be) |convert |write |format )?(.+?)(?: ?=)?$`)
+	askAfter   = caseBlind(`^(.+?),? ((?:is|was|will be|falls|fell)(?: on)? (?:what|which) .+)$`)
+	askMeaning = caseBlind(`^(?:what|which) (?:date|day) (?:is meant by (.+)|does (.+) (?:mean|refer to))$`)
+	askSum     = caseBlind(`^(?:(add) (.+?) to|(?:subtract|take) (.+?) (?:from|off)) (.+)$`)
+	askLeapOf  = caseBlind(`^(?:is|was|will) (.+?) (?:be )?a leap year$`)
+	askZones   = caseBlind(`^(?:what is )?(?:the )?(?:current )?time difference between (.+) and (.+?)(?: right now| now| today)?$`)
 
 	nouns = map[string]string{
 		"date and time": askTime, "time and date": askTime, "time": askTime, "date": askDate, "day": askDay,
@@ -95,7 +95,7 @@ func (p parser) subject(text, verbs string, f form) (form, bool) {
 }
 
 // innerLink matches the verb in "does Christmas *fall* in 2030" and "in Tokyo *is it* now".
-var innerLink = pattern(`(?:^| )(?:fall on|fall|land on|is it|will it be)(?: |$)|^is `)
+var innerLink = caseBlind(`(?:^| )(?:fall on|fall|land on|is it|will it be)(?: |$)|^is `)
 
 // fixedQuestion reads the questions that have a shape of their own.
 func (p parser) fixedQuestion(text string, f form) (form, bool) {

@@ -9,19 +9,19 @@ import (
 const unitPattern = `(?:(full|whole|complete) )?(?:calendar )?((?:working|business|work) ?days|weekdays|days|nights|weeks|months|years|hours|minutes|seconds|(?:mon|tues|wednes|thurs|fri|satur|sun)days)`
 
 var (
-	askCount = pattern(`^(?:(?:how many|(?:what is )?(?:the )?(?:number of|difference in)) )?(?:more )?` + unitPattern + `\b(.*)$`)
-	askLong  = pattern(`^(?:how long|how much time|(?:what is )?(?:the )?(?:time )?(?:difference|duration))\b(.*?)(?:,? in ` + unitPattern + `)?$`)
-	askAge   = pattern(`^how old (?:is|am|are|was|were|will|would) (a person|\pL+)(?: be)?(?: (?:who was )?born (.+?))??(?: be)?(?: (?:on|as of) (.+)| (now|today))?$`)
+	askCount = caseBlind(`^(?:(?:how many|(?:what is )?(?:the )?(?:number of|difference in)) )?(?:more )?` + unitPattern + `\b(.*)$`)
+	askLong  = caseBlind(`^(?:how long|how much time|(?:what is )?(?:the )?(?:time )?(?:difference|duration))\b(.*?)(?:,? in ` + unitPattern + `)?$`)
+	askAge   = caseBlind(`^how old (?:is|am|are|was|were|will|would) (a person|\pL+)(?: be)?(?: (?:who was )?born (.+?))??(?: be)?(?: (?:on|as of) (.+)| (now|today))?$`)
 
-	countLinks = pattern(`^(?: (?:are|is|were|was|will|there|it|be|has|have|had|been|do|i|we|passed|elapsed|gone by|left|remain|remaining|to go|lie|fall)\b)*`)
-	countTail  = pattern(` (?:are there|is it|is there|are left|have passed)$`)
-	spanWord   = pattern(`^ ?(between|from|until|till|til|to|before|since|in|of|does|did|will|ago (?:is|was)|away is|after) (.+?)(?: have)?$`)
-	betweenEnd = pattern(` (?:and|&) `)
-	fromEnd    = pattern(` (?:to|until|till|til|through|thru) `)
-	untilStart = pattern(` from `)
-	dayAlone   = pattern(`^(?:the )?\d\d?(?:st|nd|rd|th)?$`)
-	dayFirst   = pattern(`^(?:the )?\d\d?(?:st|nd|rd|th)? (?:of )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)`)
-	isEnd      = pattern(` (?:is|was) `)
+	countLinks = caseBlind(`^(?: (?:are|is|were|was|will|there|it|be|has|have|had|been|do|i|we|passed|elapsed|gone by|left|remain|remaining|to go|lie|fall)\b)*`)
+	countTail  = caseBlind(` (?:are there|is it|is there|are left|have passed)$`)
+	spanWord   = caseBlind(`^ ?(between|from|until|till|til|to|before|since|in|of|does|did|will|ago (?:is|was)|away is|after) (.+?)(?: have)?$`)
+	betweenEnd = caseBlind(` (?:and|&) `)
+	fromEnd    = caseBlind(` (?:to|until|till|til|through|thru) `)
+	untilStart = caseBlind(` from `)
+	dayAlone   = caseBlind(`^(?:the )?\d\d?(?:st|nd|rd|th)?$`)
+	dayFirst   = caseBlind(`^(?:the )?\d\d?(?:st|nd|rd|th)? (?:of )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)`)
+	isEnd      = caseBlind(` (?:is|was) `)
 )
 
 // differenceQuestion reads "how many days between ...", "how long until ..." and "how old ...".

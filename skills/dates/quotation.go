@@ -16,11 +16,11 @@ type quotation struct {
 }
 
 var (
-	quoted       = pattern(`"([^"\n]{1,120})"|(?:^|\s)'([^\n]{1,120}?)'(?:\W|$)`)
-	messageStart = pattern(`(?:\s*\n)?\s*(?:\b(?:message|e-?mail|mail|text|note|sentence|context)\s*)?:\s+|\s*\n\s*`)
+	quoted       = caseBlind(`"([^"\n]{1,120})"|(?:^|\s)'([^\n]{1,120}?)'(?:\W|$)`)
+	messageStart = caseBlind(`(?:\s*\n)?\s*(?:\b(?:message|e-?mail|mail|text|note|sentence|context)\s*)?:\s+|\s*\n\s*`)
 	frameWords   = strings.Fields("what which when date day calendar exact is was does do they meant mean means by refer refers referred to " +
 		"the this following phrase words expression in message email mail text note sentence below here resolve convert a into")
-	dependent = pattern(`^\W{0,2}(?:of|after|before|from|following|prior|since|in|bc|bce|week|fortnight)\b`)
+	dependent = caseBlind(`^\W{0,2}(?:of|after|before|from|following|prior|since|in|bc|bce|week|fortnight)\b`)
 	year      = regexp.MustCompile(`\b(?:1[6-9]|2[01])\d\d\b`)
 )
 

@@ -71,7 +71,7 @@ func newSketch(p parser, text string) *sketch {
 	return s
 }
 
-var questionWord = pattern(`\b(?:what|which (?:date|day|week|month|year)|when (?:is|was|will|does|do|did|should|must|can)|how (?:many|long|old|much))\b|^(?:give|tell|find|calculate|work out|convert|is|was)\b`)
+var questionWord = caseBlind(`\b(?:what|which (?:date|day|week|month|year)|when (?:is|was|will|does|do|did|should|must|can)|how (?:many|long|old|much))\b|^(?:give|tell|find|calculate|work out|convert|is|was)\b`)
 
 // askModel has the strongest model pick an option. Without an answer, the first stands.
 func askModel(ctx context.Context, models skills.Models, task, what string, options []string) (int, skills.Reader) {

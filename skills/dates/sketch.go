@@ -8,10 +8,10 @@ import (
 )
 
 var (
-	wantsCount    = pattern(`\b(?:how many|number of) (?:more )?` + unitPattern + `\b|\bhow (long|old)\b`)
-	asksIfWeekday = pattern(`^(?:is|was) .* an? (?:\pL+day|weekend)\b`)
-	weekdaysOnly  = pattern(`\b(?:exclud\w+|except|without|not counting|skipping) (?:the )?weekends?\b`)
-	wantsPoint    = pattern(`\b(day of (?:the )?week|weekday)\b|\b(?:what|which)(?: is| was| will be)?(?: the)? (time|day|month|year)\b|\b(?:date|when|deadline|expire|due|convert)\b`)
+	wantsCount    = caseBlind(`\b(?:how many|number of) (?:more )?` + unitPattern + `\b|\bhow (long|old)\b`)
+	asksIfWeekday = caseBlind(`^(?:is|was) .* an? (?:\pL+day|weekend)\b`)
+	weekdaysOnly  = caseBlind(`\b(?:exclud\w+|except|without|not counting|skipping) (?:the )?weekends?\b`)
+	wantsPoint    = caseBlind(`\b(day of (?:the )?week|weekday)\b|\b(?:what|which)(?: is| was| will be)?(?: the)? (time|day|month|year)\b|\b(?:date|when|deadline|expire|due|convert)\b`)
 )
 
 // fill reads the task by its cue words, and reports whether it found something to work out.

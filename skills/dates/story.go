@@ -11,10 +11,10 @@ import (
 // This file guesses the present from a story that the premise grammar does not cover.
 
 var (
-	verdict     = pattern(`\b(\pL+) (?:is|was) (right|correct|wrong|mistaken|incorrect)\b`)
-	anniversary = pattern(`\b(?:anniversary|birthday|jubilee|turns|turned|years? old)\b`)
-	recurrence  = pattern(`\b(?:every|each) (other )?((?:\w+ )??(?:day|week|fortnight|month|year)s?)\b|\b(daily|weekly|fortnightly|monthly|yearly|annual)`)
-	dayFirstIn  = pattern(`\b(?:uk|britain|british|england|europe|european|australia|india)\b|\bday (?:comes )?(?:first|before the month)`)
+	verdict     = caseBlind(`\b(\pL+) (?:is|was) (right|correct|wrong|mistaken|incorrect)\b`)
+	anniversary = caseBlind(`\b(?:anniversary|birthday|jubilee|turns|turned|years? old)\b`)
+	recurrence  = caseBlind(`\b(?:every|each) (other )?((?:\w+ )??(?:day|week|fortnight|month|year)s?)\b|\b(daily|weekly|fortnightly|monthly|yearly|annual)`)
+	dayFirstIn  = caseBlind(`\b(?:uk|britain|british|england|europe|european|australia|india)\b|\bday (?:comes )?(?:first|before the month)`)
 
 	namedYears = map[string]int{"silver": 25, "pearl": 30, "ruby": 40, "golden": 50, "diamond": 60, "platinum": 70, "centenary": 100}
 	intervals  = map[string]string{"daily": "day", "weekly": "week", "fortnightly": "fortnight", "monthly": "month", "yearly": "year", "annual": "year"}

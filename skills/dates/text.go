@@ -4,20 +4,20 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
+	"tandem/internal/lazy"
 	"tandem/internal/when"
 )
 
-// pattern compiles a case-blind expression on first use.
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)" + expr) })
+// caseBlind compiles an expression on first use.
+func caseBlind(expr string) func() *regexp.Regexp {
+	return lazy.Regexp("(?i)" + expr)
 }
 
 var (
 	plainMarks  = strings.NewReplacer("’", "'", "‘", "'", "“", `"`, "”", `"`, "\ufeff", "", "\r", "", "？", "?")
-	contraction = pattern(`\b(what|when|it|that|how)'?s\b`)
+	contraction = caseBlind(`\b(what|when|it|that|how)'?s\b`)
 )
 
 // tidy gives text plain quotes, single spaces and "what is" for "what's".
@@ -47,9 +47,9 @@ func (s span) of(text string) string { return text[s.start:s.end] }
 func (s span) holds(p when.Phrase) bool { return s.start <= p.Start && p.Start < s.end }
 
 var (
-	sentenceEnd = pattern(`[.?!;](?: |$)`)
-	clauseEnd   = pattern(`[.?!;](?: |$)|, and\b|,? \b(?:but|while|whereas|because|although|though)\b`)
-	abbreviated = pattern(`\b(?:st|jr|mr|mrs|ms|dr|vs)$`)
+	sentenceEnd = caseBlind(`[.?!;](?: |$)`)
+	clauseEnd   = caseBlind(`[.?!;](?: |$)|, and\b|,? \b(?:but|while|whereas|because|although|though)\b`)
+	abbreviated = caseBlind(`\b(?:st|jr|mr|mrs|ms|dr|vs)$`)
 )
 
 // split cuts text where ends matches, except inside a phrase such as "Jan. 5".
@@ -86,7 +86,7 @@ func tenseOf(verbs string) when.Lean {
 	return when.Present
 }
 
-var pastVerb = pattern(`\b(?:was|were|did|had|went|left|came|met|saw|sent|got|took|paid|began|born|since|\pL{2,}[^e\s]ed)\b`)
+var pastVerb = caseBlind(`\b(?:was|were|did|had|went|left|came|met|saw|sent|got|took|paid|began|born|since|\pL{2,}[^e\s]ed)\b`)
 
 // likelyTense guesses the lean from running text.
 func likelyTense(text string) when.Lean {

@@ -2,11 +2,10 @@ package extract
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"tandem/internal/lazy"
 	"tandem/internal/wording"
 	"tandem/skills/extract/internal/mention"
 	"tandem/skills/internal/material"
@@ -15,31 +14,27 @@ import (
 // Code and models all go by the field's name beside a value, and overlook alike what the rest of the
 // text does to that value. Another reading would not help, so these doubts bear on the verdict alone.
 
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
-
 var (
-	clauseMark = pattern(`(?i)[,;:.?!] |\n|\b(?:and|but|so|because)\b`)
-	negation   = pattern(`(?i)\b(?:no|not|never|cannot|stop|avoid|neither|nor)\b[^.#]|n['’]t\b`)
-	notAbout   = pattern(`(?i)(?:\bnot|n['’]t|nothing)\b.*\b(?:about|regarding|concern\w*|mean|to do with)\b`)
-	disowned   = pattern(`(?i)^\W*(?:is|was)(?: not|n['’]t) (?:the|my|our|mine|right|correct)\b`)
+	clauseMark = lazy.Regexp(`(?i)[,;:.?!] |\n|\b(?:and|but|so|because)\b`)
+	negation   = lazy.Regexp(`(?i)\b(?:no|not|never|cannot|stop|avoid|neither|nor)\b[^.#]|n['’]t\b`)
+	notAbout   = lazy.Regexp(`(?i)(?:\bnot|n['’]t|nothing)\b.*\b(?:about|regarding|concern\w*|mean|to do with)\b`)
+	disowned   = lazy.Regexp(`(?i)^\W*(?:is|was)(?: not|n['’]t) (?:the|my|our|mine|right|correct)\b`)
 
 	// revises matches what changes a value that was given earlier.
-	revises   = pattern(`(?i)\b(?:correct(?:ion|ed)|make (?:that|it)|scratch that|i meant?|should (?:read|have been)|(?:number|id|code|reference) (?:is|was) (?:wrong|incorrect))\b`)
-	moves     = pattern(`(?i)\b(?:moved|extended|postponed|rescheduled|brought forward|changed|revised|reduced|raised|superseded)\b`)
-	turnsAway = pattern(`(?i)\b(?:but|now|though|although|however)\b`)
-	later     = pattern(`(?i)\b(?:the|my|our) (?:new|second|latest|next|other) one\b`)
-	withdraws = pattern(`(?i)\b(?:cancel\w*|declin\w+|dropped|withdr\w+|except|apart from|excluding)\b`)
+	revises   = lazy.Regexp(`(?i)\b(?:correct(?:ion|ed)|make (?:that|it)|scratch that|i meant?|should (?:read|have been)|(?:number|id|code|reference) (?:is|was) (?:wrong|incorrect))\b`)
+	moves     = lazy.Regexp(`(?i)\b(?:moved|extended|postponed|rescheduled|brought forward|changed|revised|reduced|raised|superseded)\b`)
+	turnsAway = lazy.Regexp(`(?i)\b(?:but|now|though|although|however)\b`)
+	later     = lazy.Regexp(`(?i)\b(?:the|my|our) (?:new|second|latest|next|other) one\b`)
+	withdraws = lazy.Regexp(`(?i)\b(?:cancel\w*|declin\w+|dropped|withdr\w+|except|apart from|excluding)\b`)
 
-	limit    = pattern(`(?i)(?:\b(?:over|under|above|below|least|most|about|around|approx\w*\.?|roughly|nearly|almost|up to|between|\d+ (?:to|and))|[<>~≈≤≥]) ?$`)
-	rate     = pattern(`(?i)^(?: \pL+)? ?(?:/|\+|(?:per|each|apiece|too|off|a (?:day|night|week|month|year|head))\b)`)
-	owed     = pattern(`(?i)\b(?:pay|payable|due|balance|owed?|grand|final|gross|net)\b`)
-	unfilled = pattern(`(?i)^(?:tb[acd]\b|to be \pL+ed$|see |same as |as (?:above|below)|unknown\b|pending$|not yet\b|[\[<{].*[\]>}]$|x+$|\?+$)`)
-	spelled  = pattern(`(?i)\w[ (\[]+at[ )\]]+[\w-]+(?:[ (\[]+dot[ )\]]+|\.)\pL{2}`)
-	isFax    = pattern(`(?i)\bfax\b\W*(?:\pL+\W+)?$`)
-	extended = pattern(`(?i)^,? ?\(?(?:ext|x)\w*\.? ?\d`)
-	givesOwn = pattern(`(?i)\b(?:i am|i['’]m|this is|name is|name:|from:?) $`)
+	limit    = lazy.Regexp(`(?i)(?:\b(?:over|under|above|below|least|most|about|around|approx\w*\.?|roughly|nearly|almost|up to|between|\d+ (?:to|and))|[<>~≈≤≥]) ?$`)
+	rate     = lazy.Regexp(`(?i)^(?: \pL+)? ?(?:/|\+|(?:per|each|apiece|too|off|a (?:day|night|week|month|year|head))\b)`)
+	owed     = lazy.Regexp(`(?i)\b(?:pay|payable|due|balance|owed?|grand|final|gross|net)\b`)
+	unfilled = lazy.Regexp(`(?i)^(?:tb[acd]\b|to be \pL+ed$|see |same as |as (?:above|below)|unknown\b|pending$|not yet\b|[\[<{].*[\]>}]$|x+$|\?+$)`)
+	spelled  = lazy.Regexp(`(?i)\w[ (\[]+at[ )\]]+[\w-]+(?:[ (\[]+dot[ )\]]+|\.)\pL{2}`)
+	isFax    = lazy.Regexp(`(?i)\bfax\b\W*(?:\pL+\W+)?$`)
+	extended = lazy.Regexp(`(?i)^,? ?\(?(?:ext|x)\w*\.? ?\d`)
+	givesOwn = lazy.Regexp(`(?i)\b(?:i am|i['’]m|this is|name is|name:|from:?) $`)
 
 	asksForRate = mention.Set(`per each unit rate`)
 	wholeOf     = mention.Set(`grand order invoice receipt bill`)
@@ -103,7 +98,7 @@ func (r *reading) doubtNull(s *slot) string {
 	return ""
 }
 
-var period = pattern(`\b(?:minute|hour|day|night|weekend|week|fortnight|month|year|duration)s?\b`)
+var period = lazy.Regexp(`\b(?:minute|hour|day|night|weekend|week|fortnight|month|year|duration)s?\b`)
 
 func isPeriod(text string) bool { return period().MatchString(text) }
 
@@ -222,7 +217,7 @@ func (r *reading) toldApart(s, other *slot) bool {
 	return !listed && r.likeness(s, c)+r.likeness(other, theirs) > r.likeness(other, c)+r.likeness(s, theirs)+2*fieldMargin
 }
 
-var joinsItems = pattern(`(?i)^(?:[\s,;&/"'“”*•-]|\b(?:and|the|an?|some)\b|\d+[.)])*$`)
+var joinsItems = lazy.Regexp(`(?i)^(?:[\s,;&/"'“”*•-]|\b(?:and|the|an?|some)\b|\d+[.)])*$`)
 
 // overlookedInList looks for items that the text takes back, quotes, or names apart from the others.
 func (r *reading) overlookedInList(l *list) string {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"tandem/internal/lazy"
 	"tandem/skills/extract/internal/mention"
 	"tandem/skills/internal/material"
 )
@@ -17,8 +18,8 @@ import (
 const oneRemark = 160
 
 var (
-	isReply  = pattern(`(?i)^\s*(?:re|aw|sv):`)
-	excludes = pattern(`(?i)\b(?:not|never|except|rather than|other than)\b[^.;]*`)
+	isReply  = lazy.Regexp(`(?i)^\s*(?:re|aw|sv):`)
+	excludes = lazy.Regexp(`(?i)\b(?:not|never|except|rather than|other than)\b[^.;]*`)
 
 	saysID  = mention.Set(`number no nr num id ref reference code`)
 	phoning = strings.Fields(`phone telephone tel mobile cell call ring text sms whatsapp fax`)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tandem/internal/jsonobj"
+	"tandem/internal/lazy"
 	"tandem/skills"
 	"tandem/skills/extract/internal/mention"
 	"tandem/skills/extract/internal/plan"
@@ -73,7 +74,7 @@ func (r *reading) propose() (skills.Proposal, error) {
 	return r.Proposal, nil
 }
 
-var asksToCopy = pattern(`(?i)\b(?:extract|copy|pull|parse|fill|pick out)\b`)
+var asksToCopy = lazy.Regexp(`(?i)\b(?:extract|copy|pull|parse|fill|pick out)\b`)
 
 // asksForMore reports whether the instruction may want answers about the text, which need not stand in it.
 func (r *reading) asksForMore() bool {

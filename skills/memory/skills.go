@@ -8,30 +8,26 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"tandem/internal/jsonobj"
+	"tandem/internal/lazy"
 	"tandem/skills"
 )
 
 var (
 	// The skills are offered only to a task that speaks of remembering. So they cost other tasks
 	// nothing, and no text that a task reads can plant a memory.
-	asksToRemember = pattern(`(?i)\b(?:remember|memori[sz]e|(?:to|in|as a) memory|(?:keep|bear) in mind|note that|from now on|(?:don['’]t|do not) forget)\b`)
-	asksToRecall   = pattern(`(?i)\b(?:remember|recall|memories|saved facts?|(?:from|in|your) memory|did I (?:tell|ask) you|know about me)\b`)
+	asksToRemember = lazy.Regexp(`(?i)\b(?:remember|memori[sz]e|(?:to|in|as a) memory|(?:keep|bear) in mind|note that|from now on|(?:don['’]t|do not) forget)\b`)
+	asksToRecall   = lazy.Regexp(`(?i)\b(?:remember|recall|memories|saved facts?|(?:from|in|your) memory|did I (?:tell|ask) you|know about me)\b`)
 
-	statement = pattern(`(?i)^\s*(?:please\s+)?remember(?:\s+that\s|:)\s*(\S[^\n]*?)[.!]?\s*$`)
+	statement = lazy.Regexp(`(?i)^\s*(?:please\s+)?remember(?:\s+that\s|:)\s*(\S[^\n]*?)[.!]?\s*$`)
 
 	// goesOn matches where a second request, or a question, could begin.
-	goesOn = pattern(`(?i)[,;:?—–]|[.!]\s|\s-\s|\b(?:and|then|but|so|also|when|before|after|while|if|please)\b`)
+	goesOn = lazy.Regexp(`(?i)[,;:?—–]|[.!]\s|\s-\s|\b(?:and|then|but|so|also|when|before|after|while|if|please)\b`)
 
 	// pointsBack matches the start of a fact that makes no sense without what was said before.
-	pointsBack = pattern(`(?i)^(?:it|this|that|he|she|they|for|one)\b`)
+	pointsBack = lazy.Regexp(`(?i)^(?:it|this|that|he|she|they|for|one)\b`)
 )
-
-func pattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
-}
 
 // Skills returns save_memory and recall_memories.
 func (b Bank) Skills() []skills.Skill {

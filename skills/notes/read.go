@@ -5,12 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"tandem/internal/jsonobj"
+	"tandem/internal/lazy"
 	"tandem/internal/notes"
 	"tandem/skills"
 	"tandem/skills/internal/passage"
@@ -125,9 +124,7 @@ func (f found) passOn() error {
 	return fmt.Errorf("%w: no answer was found in the notes", skills.ErrNotForSkill)
 }
 
-var marked = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("^(?:\\[\\[(?:[^\\]|]*\\|)?([^\\]]+)\\]\\]|\\*\\*([^*]+)\\*\\*|==([^=]+)==|`([^`]+)`)$")
-})
+var marked = lazy.Regexp("^(?:\\[\\[(?:[^\\]|]*\\|)?([^\\]]+)\\]\\]|\\*\\*([^*]+)\\*\\*|==([^=]+)==|`([^`]+)`)$")
 
 // plain takes off the brackets of a wikilink, or the emphasis, that is around a whole answer.
 func plain(answer string) string { return marked().ReplaceAllString(answer, "$1$2$3$4") }

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"tandem/internal/lazy"
 )
 
 // A longer task is not a look-up, and is not matched at all.
@@ -34,18 +36,12 @@ var frames = sync.OnceValue(func() (all []*regexp.Regexp) {
 })
 
 var (
-	pointer = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i),? \(?(?:according to|based on|going by|in|from|per|(?:please )?(?:check|search|see|look in)) ` + myNotes + `\b[,.)]*`)
-	})
-	mention  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b` + myNotes + `\b`) })
-	question = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)[?？؟]$|^(?:(?:tell|remind) me )?(?:who|whose|whom|what|when|where|which|why|how)\b`)
-	})
+	pointer  = lazy.Regexp(`(?i),? \(?(?:according to|based on|going by|in|from|per|(?:please )?(?:check|search|see|look in)) ` + myNotes + `\b[,.)]*`)
+	mention  = lazy.Regexp(`(?i)\b` + myNotes + `\b`)
+	question = lazy.Regexp(`(?i)[?？؟]$|^(?:(?:tell|remind) me )?(?:who|whose|whom|what|when|where|which|why|how)\b`)
 	// An order is for the agent loop, or for a model to write, whatever it says about the notes.
-	order = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(?:^|(?:\band|\bthen|[.;?]) )(?:(?:please|can you|could you),? )*` +
-			`(?:add|append|save|put|write|draft|make|create|delete|remove|rename|move|copy|send|e?mail|book|schedule|summari[sz]e|translate) `)
-	})
+	order = lazy.Regexp(`(?i)(?:^|(?:\band|\bthen|[.;?]) )(?:(?:please|can you|could you),? )*` +
+		`(?:add|append|save|put|write|draft|make|create|delete|remove|rename|move|copy|send|e?mail|book|schedule|summari[sz]e|translate) `)
 )
 
 func requestIn(task string) request {

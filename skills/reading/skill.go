@@ -6,11 +6,10 @@ package reading
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
-	"sync"
 
 	"tandem/internal/document/grid"
+	"tandem/internal/lazy"
 	"tandem/internal/schema"
 	"tandem/skills"
 	"tandem/skills/internal/passage"
@@ -86,16 +85,12 @@ const aDocument = `(?:the|this|these|my|our) (?:attached )?(?:document|file|text
 
 var (
 	// pointer matches words that only point at the documents.
-	pointer = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^\s*(?:according to|based on|in|from) ` + aDocument + `[,:]\s*|,? according to ` + aDocument + `\b`)
-	})
+	pointer = lazy.Regexp(`(?i)^\s*(?:according to|based on|in|from) ` + aDocument + `[,:]\s*|,? according to ` + aDocument + `\b`)
 
 	// wholeWork matches a request about a document as a whole, or for working something out.
-	wholeWork = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^\W*(?:(?:please|can you|could you|would you)\W+)*(?:summari[sz]e|translate|rewrite|write|draft|explain|describe|list|compare|proofread|review|count|calculate|compute)\b|` +
-			`\b(?:summary|gist|tl;?dr|(?:main|key) (?:points?|ideas?|topics?|takeaways?))\b|\b(?:is|are|'s) (?:this|it|` + aDocument + `) about\W*$|` +
-			`\bhow many (?:words|lines|pages|paragraphs|sentences)\b.*\b(?:this|` + aDocument + `)\b|\bwhat does (?:this|it|` + aDocument + `) say\W*$`)
-	})
+	wholeWork = lazy.Regexp(`(?i)^\W*(?:(?:please|can you|could you|would you)\W+)*(?:summari[sz]e|translate|rewrite|write|draft|explain|describe|list|compare|proofread|review|count|calculate|compute)\b|` +
+		`\b(?:summary|gist|tl;?dr|(?:main|key) (?:points?|ideas?|topics?|takeaways?))\b|\b(?:is|are|'s) (?:this|it|` + aDocument + `) about\W*$|` +
+		`\bhow many (?:words|lines|pages|paragraphs|sentences)\b.*\b(?:this|` + aDocument + `)\b|\bwhat does (?:this|it|` + aDocument + `) say\W*$`)
 )
 
 // questionOf returns the question that a task asks of its documents, and what answering it takes.

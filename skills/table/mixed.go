@@ -4,12 +4,11 @@ import (
 	"bytes"
 	"encoding/csv"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"tandem/internal/document/grid"
+	"tandem/internal/lazy"
 	"tandem/internal/textfile"
 	"tandem/skills"
 	"tandem/skills/table/internal/wording"
@@ -18,7 +17,7 @@ import (
 // mostMixed bounds the documents that are read just to learn whether a question is for their tables.
 const mostMixed = 256 << 10
 
-var rule = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?\s*)?$`) })
+var rule = lazy.Regexp(`^\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?\s*)?$`)
 
 // tablesAmong returns the documents that are tables, and each table of a Markdown file as CSV.
 // It also names the documents that hold something else.

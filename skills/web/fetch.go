@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tandem/internal/jsonobj"
+	"tandem/internal/lazy"
 	"tandem/skills"
 	"tandem/skills/internal/passage"
 )
@@ -34,10 +35,10 @@ const (
 )
 
 var (
-	address = pattern(`(?i)\bhttps?://[^\s<>"“”\x60，。？、]+`)
+	address = lazy.Regexp(`(?i)\bhttps?://[^\s<>"“”\x60，。？、]+`)
 
 	// addressLead matches the words that only point at an address, once that has become \x00.
-	addressLead = pattern(`(?i)(?:\b(?:according to|based on|as per|using|from|on|in|at|see|(?:please )?(?:read|open|fetch|visit|check|look at|go to))\s+)?` +
+	addressLead = lazy.Regexp(`(?i)(?:\b(?:according to|based on|as per|using|from|on|in|at|see|(?:please )?(?:read|open|fetch|visit|check|look at|go to))\s+)?` +
 		`(?:\b(?:the|this) (?:page|site|article|link|pdf|document)\s*(?:at|:)?\s*)?[<("“]?\x00[>)"”]?(?:\s*[,:]|\s+and\b(?: tell me\b)?|^\.)?`)
 
 	readingVerb = anyOf(`read|open|fetch|visit|download|according to|based on|look at|go to|check|summari[sz]e|summary|tl;?dr|explain|describe|list|tell me|find|get`)

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/publicsuffix"
+
+	"tandem/internal/lazy"
 )
 
 // Two texts are one if this share of the shorter's runs of words stand in the longer too.
@@ -59,7 +61,7 @@ func dependence(a, b witness) string {
 	return ""
 }
 
-var credit = pattern(`(?i)(?:\b(?:sources?|quelle|fuente|fonte|sumber|via|from|according to|courtesy of|reported by)|©)[:\s]+(?:the\s+)?([\pL\pN]+(?:[ -][\pL\pN]+){0,3})`)
+var credit = lazy.Regexp(`(?i)(?:\b(?:sources?|quelle|fuente|fonte|sumber|via|from|according to|courtesy of|reported by)|©)[:\s]+(?:the\s+)?([\pL\pN]+(?:[ -][\pL\pN]+){0,3})`)
 
 // cites reports whether a page names another's domain, or credits its publisher. An archive or a
 // translating proxy has the domain in its address.

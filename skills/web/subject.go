@@ -5,9 +5,10 @@ import (
 	"strings"
 
 	"tandem/internal/index"
+	"tandem/internal/lazy"
 )
 
-var capitalised = pattern(` (\p{Lu}\p{Ll}{3,})`)
+var capitalised = lazy.Regexp(` (\p{Lu}\p{Ll}{3,})`)
 
 // missingName returns a name in the question that none of the pages has, or "". A search engine
 // answers an unknown name with pages on other things of its kind, and a model reads those as readily.

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"unicode"
 
+	"tandem/internal/lazy"
 	"tandem/internal/numword"
 )
 
@@ -17,13 +18,9 @@ const (
 	longestRequest = 1000
 )
 
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 // anyOf matches whole words in any alphabet, which \b does not.
 func anyOf(words string) func() *regexp.Regexp {
-	return pattern(`(?i)(?:^|[^\pL\pN])(?:` + words + `)(?:$|[^\pL\pN])`)
+	return lazy.Regexp(`(?i)(?:^|[^\pL\pN])(?:` + words + `)(?:$|[^\pL\pN])`)
 }
 
 const (
@@ -34,37 +31,37 @@ const (
 
 var (
 	// "Search the web for X", "X? Look it up online."
-	searchOrder = pattern(opening + `(?:(?:search|check|ask)\s+(?:` + theWeb + `|online)|(?:do|run) a web search|web search\s*(?:for|:)|google\s*(?:for|:)|` +
+	searchOrder = lazy.Regexp(opening + `(?:(?:search|check|ask)\s+(?:` + theWeb + `|online)|(?:do|run) a web search|web search\s*(?:for|:)|google\s*(?:for|:)|` +
 		`(?:look|check|cross-check|verify|confirm|search|find)\s+(?:(?:it|this|that|the (?:answer|result))\s+)?(?:(?:up|out)\s+)?` + onWeb + `)` +
 		`(?:\s+(?:for|about|to find(?: out)?|and tell me)\b)?\s*[:,.]?\s*`)
 
 	// "Look up X online."
-	searchAround = pattern(opening + `(?:look up|search for|find out|research)\s+([^.?!]+?)\s+` + onWeb + `\b`)
+	searchAround = lazy.Regexp(opening + `(?:look up|search for|find out|research)\s+([^.?!]+?)\s+` + onWeb + `\b`)
 
-	forbidden = pattern(`(?i)\b(?:don['’]?t|do not|never|without|no)\s+(?:\w+\s+){0,3}?(?:search\w*|googl\w+|look\w*|web|internet|online|open\w*|visit\w*|fetch\w*|click\w*)\b|\boffline\b`)
-	courtesy  = pattern(`(?i)^(?:(?:hi|hello|hey)[,!]?\s+)?(?:please\s+)?(?:(?:(?:can|could) you\s+)?(?:please\s+)?tell me|do you know|i(?: want|['’]d like| need) to know)[,:]?\s+`)
+	forbidden = lazy.Regexp(`(?i)\b(?:don['’]?t|do not|never|without|no)\s+(?:\w+\s+){0,3}?(?:search\w*|googl\w+|look\w*|web|internet|online|open\w*|visit\w*|fetch\w*|click\w*)\b|\boffline\b`)
+	courtesy  = lazy.Regexp(`(?i)^(?:(?:hi|hello|hey)[,!]?\s+)?(?:please\s+)?(?:(?:(?:can|could) you\s+)?(?:please\s+)?tell me|do you know|i(?: want|['’]d like| need) to know)[,:]?\s+`)
 
-	questionWord = pattern(`(?i)^[¿"“]?(?:(?:in|on|at|for|from|to|by|since|during|until|en|de|à|em)\s+)?(?:who|whom|whose|what|when|where|which|why|how|name the|` +
+	questionWord = lazy.Regexp(`(?i)^[¿"“]?(?:(?:in|on|at|for|from|to|by|since|during|until|en|de|à|em)\s+)?(?:who|whom|whose|what|when|where|which|why|how|name the|` +
 		`wer|was|wann|wo|welche[mnrs]?|wie|warum|qui|quand|où|quel(?:le)?s?|combien|quién|qué|cuándo|dónde|cuál|cuánt[oa]s?|` +
 		`quem|qual|quale|quando|onde|quant[oaie]s?|chi|dove|wat|wanneer|waar|welke?|hoeveel|kto|kiedy|gdzie|ile|` +
 		`siapa(?:kah)?|apa(?:kah)?|kapan|berapa(?:kah)?|di ?mana|кто|что|когда|где|как(?:ой|ая|ое|ие)|сколько)(?:$|[^\pL])|` +
 		`谁|誰|什么|什麼|哪|多少|いつ|どこ|누구|언제|어디`)
-	taskVerb = pattern(`(?i)(?:^|[.?!:]\s+)(?:please\s+)?(?:write|compose|draft|rewrite|rephrase|translate|summari[sz]e|proofread|fix|correct|imagine|pretend|suppose|invent|brainstorm|suggest|make|create|generate)\b`)
+	taskVerb = lazy.Regexp(`(?i)(?:^|[.?!:]\s+)(?:please\s+)?(?:write|compose|draft|rewrite|rephrase|translate|summari[sz]e|proofread|fix|correct|imagine|pretend|suppose|invent|brainstorm|suggest|make|create|generate)\b`)
 
 	// Who speaks of themselves or to the listener is chatting, or asking what no page knows.
 	personal = anyOf(`me|my|mine|myself|we|our|ours|you|your|yours|u|(?-i:us|i)|the (?:notes?|vault|file|document|attachment|text|above|following)|` +
 		`ich|mein\w*|unser\w*|wir|du|dir|dich|dein\w*|ihnen|je|mon|ma|mes|notre|nous|tu|vous|ça va|yo|mis?|nuestr\w+|tú|usted|estás|` +
 		`eu|meus?|minhas?|você|mi[oa]|stai|ik|mijn|jij|saya|aku|kami|kamu|anda|kabar\w*|я|мо[йяеёи]|меня|ты|вы|дела`)
-	personalUnspaced = pattern(`我|你|您|私の|私は|僕|あなた|元気|내 |나의|당신`)
-	firstPerson      = pattern(`(?:^|[.?!,]\s+|(?:^|\s)\p{Ll}+\s+|^\pL+\s+)I(?:$|[^\pL])`) // unlike the I of "Charles I"
+	personalUnspaced = lazy.Regexp(`我|你|您|私の|私は|僕|あなた|元気|내 |나의|당신`)
+	firstPerson      = lazy.Regexp(`(?:^|[.?!,]\s+|(?:^|\s)\p{Ll}+\s+|^\pL+\s+)I(?:$|[^\pL])`) // unlike the I of "Charles I"
 	leaning          = anyOf(`he|she|it|they|him|her|his|its|them|their|that|this|those|these|there|what about|how about|^and`)
-	secretLike       = pattern(`\S@\S|\d{7}|\d{3}[- ]\d{3,4}[- ]\d{3}|[A-Za-z0-9_+=-]{28}|(?:^|\s)[~.]?/\w|[A-Za-z]:\\|[{}\x60]|(?i:password|passcode|api key)`)
-	quotation        = pattern(`["“„«][^"”“»]+["”“»]|(?:^|\s)['‘][^'’]+['’]`)
+	secretLike       = lazy.Regexp(`\S@\S|\d{7}|\d{3}[- ]\d{3,4}[- ]\d{3}|[A-Za-z0-9_+=-]{28}|(?:^|\s)[~.]?/\w|[A-Za-z]:\\|[{}\x60]|(?i:password|passcode|api key)`)
+	quotation        = lazy.Regexp(`["“„«][^"”“»]+["”“»]|(?:^|\s)['‘][^'’]+['’]`)
 
 	counting  = anyOf(`how (?:many|much|long|far|old|fast)|what is the (?:total|average|probability)`)
 	computing = anyOf(`how (?:much|many \pL+) (?:\pL+er|more|less)|how many (?:times|\pL+ (?:\pL+ ){0,2}(?:between|apart|after|before))|difference|sum|combined|altogether|` +
 		`together|ratio|average of|divided|multiplied|plus|minus|squared|square root|what percent\w*|digits`)
-	properName = pattern(`[\p{Ll},] \p{Lu}\pL`)
+	properName = lazy.Regexp(`[\p{Ll},] \p{Lu}\pL`)
 	passing    = anyOf(`current(?:ly)?|latest|newest|now|today|tonight|tomorrow|yesterday|recent(?:ly)?|still|so far|(?:this|next|last) (?:week|month|year|season)`)
 
 	// These words do not give a question a subject.
@@ -133,7 +130,7 @@ func isQuestion(text string) bool {
 	return strings.ContainsAny(last, "?？؟") || questionWord().MatchString(last)
 }
 
-var sentenceEnd = pattern(`(?:\p{Ll}{2}|\pN)[.!?]\s+|[。！？]`)
+var sentenceEnd = lazy.Regexp(`(?:\p{Ll}{2}|\pN)[.!?]\s+|[。！？]`)
 
 func lastSentence(text string) (before, last string) {
 	at := 0
@@ -163,7 +160,7 @@ func words(text string) []string { return word().FindAllString(strings.ToLower(t
 
 const unspaced = `\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}`
 
-var word = pattern(`[` + unspaced + `]|[^\P{L}` + unspaced + `](?:[^\P{L}` + unspaced + `]|[\pM\pN])*|\pN+`)
+var word = lazy.Regexp(`[` + unspaced + `]|[^\P{L}` + unspaced + `](?:[^\P{L}` + unspaced + `]|[\pM\pN])*|\pN+`)
 
 func setOf(all []string) map[string]bool {
 	set := make(map[string]bool, len(all))

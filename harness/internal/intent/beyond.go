@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"tandem/internal/lazy"
 	"tandem/internal/when"
 	"tandem/skills"
 )
@@ -17,15 +18,15 @@ const recurring lexicon = "every each hourly daily nightly weekly biweekly fortn
 	"recurring repeating repeatedly twice weeks months weekdays weekends"
 
 var (
-	recursAtEnd = pattern(`(?i)\b(?:(?:every|each) (?:\w+ )?(?:hour|\w*day|morning|evening|night|week|month|year)s?\b|` +
+	recursAtEnd = lazy.Regexp(`(?i)\b(?:(?:every|each) (?:\w+ )?(?:hour|\w*day|morning|evening|night|week|month|year)s?\b|` +
 		`(?:hourly|daily|nightly|weekly|fortnightly|monthly|yearly|annually|on (?:\w+days|weekends))\W*$)`)
 
-	zoned = pattern(`(?:\d|(?i:\d\s*[ap]\.?m\.?|noon|midnight))\s*\(?((?:UTC|GMT)(?:\s?[+-]\d+)?|Z\b|\+\d\d:?\d\d|[ECMP]T\b|(?i:[ECMP][SD]T|[CEW]ES?T|[BIJK]ST|AE[SD]T|SGT|HKT|NZ[SD]T)\b|` +
+	zoned = lazy.Regexp(`(?:\d|(?i:\d\s*[ap]\.?m\.?|noon|midnight))\s*\(?((?:UTC|GMT)(?:\s?[+-]\d+)?|Z\b|\+\d\d:?\d\d|[ECMP]T\b|(?i:[ECMP][SD]T|[CEW]ES?T|[BIJK]ST|AE[SD]T|SGT|HKT|NZ[SD]T)\b|` +
 		`(?i:pacific|eastern|central|mountain)\b|(?:in )?(?:(?:\p{Lu}\p{L}+ ){1,2}|their |his |her )time\b)`)
 
-	notAtEnd = pattern(`(?i)\b(?:to|at|in|on) the (?:top|start|beginning|front|middle)\b|\bas the first line\b`)
-	asDraft  = pattern(`(?i)\bdraft (?:e?mail|message|reply)\b|\bas (?:a )?draft\b|\bfor (?:my (?:approval|review)|me to (?:approve|review|check|send))\b`)
-	attaches = pattern(`(?i)\b(?:attach(?:ed|ing)?|(?:as|with) (?:an? |the )?attachments?)\b`)
+	notAtEnd = lazy.Regexp(`(?i)\b(?:to|at|in|on) the (?:top|start|beginning|front|middle)\b|\bas the first line\b`)
+	asDraft  = lazy.Regexp(`(?i)\bdraft (?:e?mail|message|reply)\b|\bas (?:a )?draft\b|\bfor (?:my (?:approval|review)|me to (?:approve|review|check|send))\b`)
+	attaches = lazy.Regexp(`(?i)\b(?:attach(?:ed|ing)?|(?:as|with) (?:an? |the )?attachments?)\b`)
 )
 
 // beyond objects to a wish that the tool would only seem to meet.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"tandem/internal/lazy"
 	"tandem/internal/when"
 )
 
@@ -18,10 +19,10 @@ const farAhead = 9
 
 // Breakfast and dinner are both had at 7:30, but only a late thing is at 9:30 in the evening.
 var (
-	eitherEnd   = pattern(`\b[78]:\d\d`)
-	halfDay     = pattern(`^\d+[ap]m$`)
-	saysLate    = pattern(`(?i)night|evening|\b(?:dinner|supper|drinks|party|bed(?:time)?|sleep|movie|film|cinema|concert|theatre|theater|pub|bar)\b`)
-	saysMorning = pattern(`(?i)\d\s*a\.?m\b|morning|\b0\d:`)
+	eitherEnd   = lazy.Regexp(`\b[78]:\d\d`)
+	halfDay     = lazy.Regexp(`^\d+[ap]m$`)
+	saysLate    = lazy.Regexp(`(?i)night|evening|\b(?:dinner|supper|drinks|party|bed(?:time)?|sleep|movie|film|cinema|concert|theatre|theater|pub|bar)\b`)
+	saysMorning = lazy.Regexp(`(?i)\d\s*a\.?m\b|morning|\b0\d:`)
 )
 
 // refusal says why a write must not be made at all: a word that its form leaves out could make it

@@ -3,17 +3,19 @@ package intent
 import (
 	"slices"
 	"strings"
+
+	"tandem/internal/lazy"
 )
 
 var (
-	bullet = pattern(`(?m)^[ \t]*(?:\d{1,2}[.)]|[-*•])[ \t]+`)
+	bullet = lazy.Regexp(`(?m)^[ \t]*(?:\d{1,2}[.)]|[-*•])[ \t]+`)
 	// invites is a heading under which the lines are orders. Under any other they are material.
-	invites = pattern(`(?i)(?:^|[.!?,]\s+)(?:(?:please|(?:can|could|would) you|I(?: need| want|['’]d like) you to)\s*)*` +
+	invites = lazy.Regexp(`(?i)(?:^|[.!?,]\s+)(?:(?:please|(?:can|could|would) you|I(?: need| want|['’]d like) you to)\s*)*` +
 		`(?:do (?:all (?:of )?)?(?:this|these|the following)(?: \w+){0,3}|(?:\d|two|three|four|five|a few|some) (?:things|tasks|jobs)(?: for you)?)?[\s,]*(?:please)?:\s*$`)
 	// listGoesOn ends a stretch after which another item is due.
-	listGoesOn = pattern(`(?:,|\sand) $`)
+	listGoesOn = lazy.Regexp(`(?:,|\sand) $`)
 	// heading ends a line with a colon.
-	heading = pattern(`:[ \t\r]*\n`)
+	heading = lazy.Regexp(`:[ \t\r]*\n`)
 )
 
 // dropListing takes the heading, the numbers and the signs of a list of orders out of the task's words.

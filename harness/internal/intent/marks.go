@@ -11,6 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"tandem/internal/lazy"
 	"tandem/internal/when"
 )
 
@@ -74,7 +75,7 @@ var (
 )
 
 // endsDate tells the end of 25/03/2026 from a path.
-var endsDate = pattern(`^\d/\d+/\d+$`)
+var endsDate = lazy.Regexp(`^\d/\d+/\d+$`)
 
 // possessive lets "Friday's" be read as a date, and moves nothing.
 var possessive = strings.NewReplacer("day's", "day  ", "day’s", "day    ", "row's", "row  ", "row’s", "row    ")
@@ -120,7 +121,7 @@ func findMarks(text string, ctx when.Context) (marks []mark) {
 	return marks
 }
 
-var leadsToText = pattern(`(?i)(?:\b(?:saying|says|text|line|append)|:)\s*\S$`)
+var leadsToText = lazy.Regexp(`(?i)(?:\b(?:saying|says|text|line|append)|:)\s*\S$`)
 
 // isSentence tells "see plan.txt" from a name with spaces, by its verb or by the words ahead of its quotation mark.
 func isSentence(ahead, quotation string) bool {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"tandem/internal/lazy"
 )
 
 // vagueFolders describe a folder, and do not name one.
@@ -13,8 +15,8 @@ const vagueFolders lexicon = "parent top top-level root home current working mai
 	"right correct proper appropriate relevant suitable own"
 
 var (
-	listJoins = pattern(`(?i)^[\s"“”'‘’` + "`" + `]*(?:,|,?\s*(?:and|&))\s*(?:(?:also|to|on|the|file)\s*)*["“'‘` + "`" + `]?$`)
-	runsOn    = pattern(`^(?:~|[-_.+#][\p{L}\p{N}])`)
+	listJoins = lazy.Regexp(`(?i)^[\s"“”'‘’` + "`" + `]*(?:,|,?\s*(?:and|&))\s*(?:(?:also|to|on|the|file)\s*)*["“'‘` + "`" + `]?$`)
+	runsOn    = lazy.Regexp(`^(?:~|[-_.+#][\p{L}\p{N}])`)
 )
 
 // topLevel returns what the world lists at its top, or false until that has been read.

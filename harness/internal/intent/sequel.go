@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"tandem/internal/lazy"
 	"tandem/internal/wording"
 )
 
@@ -22,7 +23,7 @@ func (c *Clause) premature(t *Tool, seen []Seen) string {
 }
 
 // comesFirst puts something ahead of the orders before it.
-var comesFirst = pattern(`(?i)(?:[,;.!]|\b(?:but|and))\s+(first|before (?:that|this|then))\b[\s,]+(?:of all[\s,]+)?(\pL+)|` +
+var comesFirst = lazy.Regexp(`(?i)(?:[,;.!]|\b(?:but|and))\s+(first|before (?:that|this|then))\b[\s,]+(?:of all[\s,]+)?(\pL+)|` +
 	`(\S+)\s+(first|beforehand)\s*(?:[,;.!]|$|please\b|though\b)|\b(before (?:you|it goes|it(?: is|['’]s) sent|sending|doing|deleting|moving|booking))\b`)
 
 // overtaken objects to a write ahead of which later words put something: "delete it, but first copy it".
@@ -44,7 +45,7 @@ func (c *Clause) overtaken() string {
 	return ""
 }
 
-var breaksOff = pattern(`(?i)[,;.!]\s|\b(?:but|and)\s`)
+var breaksOff = lazy.Regexp(`(?i)[,;.!]\s|\b(?:but|and)\s`)
 
 // unreadLead returns what "wait for Ann, then ...", "back it up and ..." and "my list: call Ann, ..." put
 // first, in words that made no clause. After a mere "and", only a removal depends on it.

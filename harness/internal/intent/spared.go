@@ -7,12 +7,13 @@ import (
 	"slices"
 
 	"tandem/internal/jsonobj"
+	"tandem/internal/lazy"
 )
 
 const exclusions lexicon = "not except keep leave but because since than apart"
 
 // setsApart finds what a task wants left as it is, wherever it says so.
-var setsApart = pattern(`(?i)\b(?:except|excluding|apart from|other than|besides|keep|leave|spare)\b[^,;!?\n]*?(?:[,;!?\n]|\.\s|$)|` +
+var setsApart = lazy.Regexp(`(?i)\b(?:except|excluding|apart from|other than|besides|keep|leave|spare)\b[^,;!?\n]*?(?:[,;!?\n]|\.\s|$)|` +
 	`(?:^|[.,;!?(]\s*)[^,;!?(\n]{1,60}?\b(?:stays?|remains?)\b`)
 
 // spared objects to a form that is aimed at what the task sets apart, as "not the dentist" does.

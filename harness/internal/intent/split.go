@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"tandem/internal/lazy"
 )
 
 // MaxClauses is as many as a task may have. The rest of a longer one is left as one more.
@@ -174,7 +176,7 @@ func (s *splitter) verbFrom(i int) int {
 	return -1
 }
 
-var urges = pattern(`(?i)^(?:(?:don['’]?t|do not) (?:forget|fail) to|(?:make|be) sure (?:to|(?:that )?you)) `)
+var urges = lazy.Regexp(`(?i)^(?:(?:don['’]?t|do not) (?:forget|fail) to|(?:make|be) sure (?:to|(?:that )?you)) `)
 
 // urging counts the words from i on that only press an order, as "be sure to" does.
 func (s *splitter) urging(i int) int {

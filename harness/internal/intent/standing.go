@@ -2,16 +2,16 @@ package intent
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"tandem/internal/lazy"
 )
 
 // What is said around an order can keep it from standing: it is taken back, is someone else's,
 // or waits for something. These patterns see the task with its quotations and names blanked.
 var (
-	takesBack = pattern(`(?i)(?:[,;.!?(–—\n]|\s-|\b(?:but|or|no)\s)\s*(?:(?:oh|no|ok|okay|please|just|only),?\s+)*(` +
+	takesBack = lazy.Regexp(`(?i)(?:[,;.!?(–—\n]|\s-|\b(?:but|or|no)\s)\s*(?:(?:oh|no|ok|okay|please|just|only),?\s+)*(` +
 		`never ?mind|kidding|joking|oops|whoops|actually|correction|wait[\s,.!]|hold on|hang on|on second thoughts?|` +
 		`(?:scratch|strike|scrap|undo|ignore|disregard|forget(?: about)?|belay) (?:all )?(?:that|this|it|the above)\b|cancel that\W*$|` +
 		`(?:keep|leave) (?:it|that|them)(?: alone| after all)?\W*$|I(?:'ve| have)? changed my mind|I take (?:that|it) back|I meant?\b|rather\b|` +
@@ -19,34 +19,30 @@ var (
 		`(?:change|do|touch) nothing\W*$|(?:this|it|that) is (?:only|just) an? (?:test|example|drill)|` +
 		`make (?:it|that) (?:at |on )?(?:\d{1,2}(?::\d\d|\s*[ap]m|\W*$)|\w+day|tomorrow|noon))`)
 
-	waits = pattern(`(?i)(?:^|[,;:]|\b(?:and|but|only|then)\s)\s*(when(?:ever)?|once|after|until|should|suppose|supposing|imagine|pretend|` +
+	waits = lazy.Regexp(`(?i)(?:^|[,;:]|\b(?:and|but|only|then)\s)\s*(when(?:ever)?|once|after|until|should|suppose|supposing|imagine|pretend|` +
 		`hypothetically|in theory|for (?:example|instance)|without (?:changing|touching) anything|in case|in the event|(?:as|so) (?:long|soon) as|(?:were|had) (?:it|I|we|he|she|they)|depending|maybe|perhaps|someday|eventually)\b([^,;]*)`)
-	waitsAfter = pattern(`(?i)\b(when(?:ever)?|once|in case|in the event|(?:as|so) (?:long|soon) as|depending|subject to|pending|on condition)\s+([^,;.]+)`)
+	waitsAfter = lazy.Regexp(`(?i)\b(when(?:ever)?|once|in case|in the event|(?:as|so) (?:long|soon) as|depending|subject to|pending|on condition)\s+([^,;.]+)`)
 	// noWait follows such a word where it asks a question, is polite, or only puts the orders in turn.
-	noWait = pattern(`(?i)^\s*(?:(?:is|are|was|were|am|do|does|did|will|can|that|this|which|done|finished|found|booked|possible|convenient|ready|more|again|` +
+	noWait = lazy.Regexp(`(?i)^\s*(?:(?:is|are|was|were|am|do|does|did|will|can|that|this|which|done|finished|found|booked|possible|convenient|ready|more|again|` +
 		`I(?: am|['’]m) free|it(?: is|['’]s) (?:done|booked|found)|` +
 		`you(?: can| get a| have a| have time| find| book|(?: are|['’]re| have|['’]ve) (?:done|finished|found|booked)))\b|$)`)
 
 	// forbidsAhead is a negation with no verb of its own, which so reaches the orders that follow.
-	forbidsAhead = pattern(`(?i)(?:\b(?:do|must|should|shall|to)(?: not|n['’]t)|\bnever|\bnot to|\bno (?:circumstances?|account|case|means))(?:\s*[,:–—]|\s+do\s*:|\s+do (?:any of )?(?:the following|these|what follows))`)
+	forbidsAhead = lazy.Regexp(`(?i)(?:\b(?:do|must|should|shall|to)(?: not|n['’]t)|\bnever|\bnot to|\bno (?:circumstances?|account|case|means))(?:\s*[,:–—]|\s+do\s*:|\s+do (?:any of )?(?:the following|these|what follows))`)
 	// leadsUpTo is the end of something that is to happen first.
-	leadsUpTo = pattern(`(?i)\b(and|then|after that|afterwards)[\s,]*(?:(?:please|just)\s+)*$`)
+	leadsUpTo = lazy.Regexp(`(?i)\b(and|then|after that|afterwards)[\s,]*(?:(?:please|just)\s+)*$`)
 
-	reportsAfter = pattern(`(?i)[,.]\s*(?:(?:so |or so )?(?:said|says|wrote|writes)\b|\w+ (?:said|says|wrote|writes)\W*$|(?:that|this)(?: is| was|['’]s) what \w+ (?:said|says|wrote))`)
+	reportsAfter = lazy.Regexp(`(?i)[,.]\s*(?:(?:so |or so )?(?:said|says|wrote|writes)\b|\w+ (?:said|says|wrote|writes)\W*$|(?:that|this)(?: is| was|['’]s) what \w+ (?:said|says|wrote))`)
 	// presents leads in to material: a mail's header, or a sentence such as "Proofread this."
-	presents = pattern(`(?im)^(?:from|subject):\s|(?:^|[.!?]\s+)(?:please )?(?:proofread|translate|rewrite|rephrase|reword|correct|fix|edit|check|explain|summari[sz]e|read) (?:this|the following)(?: \w+)?[.:]\s`)
+	presents = lazy.Regexp(`(?im)^(?:from|subject):\s|(?:^|[.!?]\s+)(?:please )?(?:proofread|translate|rewrite|rephrase|reword|correct|fix|edit|check|explain|summari[sz]e|read) (?:this|the following)(?: \w+)?[.:]\s`)
 
-	reports = pattern(`(?i)\b(?:said|says|wrote|writes|reads|asked|asks|suggest(?:s|ed)|(?:told|tells) (?:me|us))\s*(?:[,:]|$)`)
-	pastes  = pattern(`(?i)\b(?:said|says|wrote|writes|reads)\s*:|\b(?:here(?: is|['’]s)|below is|the following|(?:got|received) this)\b[^.\n]{0,30}\b(?:e?mail|message|spam|note|text|letter)\b`)
+	reports = lazy.Regexp(`(?i)\b(?:said|says|wrote|writes|reads|asked|asks|suggest(?:s|ed)|(?:told|tells) (?:me|us))\s*(?:[,:]|$)`)
+	pastes  = lazy.Regexp(`(?i)\b(?:said|says|wrote|writes|reads)\s*:|\b(?:here(?: is|['’]s)|below is|the following|(?:got|received) this)\b[^.\n]{0,30}\b(?:e?mail|message|spam|note|text|letter)\b`)
 	// ownReport is how the user speaks of what was said without passing it on: "as Ann asked, ...".
-	ownReport = pattern(`(?i)\b(?:as|like|what|whatever|which|that)\s+(?:\S+\s+){0,3}(?:said|says|wrote|writes|reads|asked|asks|suggest\w+|told|tells)\b`)
+	ownReport = lazy.Regexp(`(?i)\b(?:as|like|what|whatever|which|that)\s+(?:\S+\s+){0,3}(?:said|says|wrote|writes|reads|asked|asks|suggest\w+|told|tells)\b`)
 
-	sentenceBreak = pattern(`[.!?]\s|\n`)
+	sentenceBreak = lazy.Regexp(`[.!?]\s|\n`)
 )
-
-func pattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
-}
 
 // blanked returns the text with all that it quotes, its addresses and its files' names struck out.
 func blanked(text string, marks []mark) string {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"tandem/internal/lazy"
 	"tandem/internal/wording"
 	"tandem/skills/internal/material"
 )
@@ -14,24 +15,24 @@ import (
 // code look for such wording once two of them agree.
 
 var (
-	negation = pattern(`(?i)\b(?:no|not|never|nothing|without|hardly|cannot|dont|doesnt|didnt|isnt|wasnt|cant|wont)\b|n['’]t\b`)
+	negation = lazy.Regexp(`(?i)\b(?:no|not|never|nothing|without|hardly|cannot|dont|doesnt|didnt|isnt|wasnt|cant|wont)\b|n['’]t\b`)
 
 	// setAside matches a clause that names a thing only to say that it is not the matter.
-	setAside = pattern(`(?i)\b(?:(?:is|was|are|were|went|works?|worked|came|arrived|looks?|seems?) (?:all |just |really |very )?(?:fine|great|good|ok|okay|perfect|correct|sorted|resolved|on time)\b|` +
+	setAside = lazy.Regexp(`(?i)\b(?:(?:is|was|are|were|went|works?|worked|came|arrived|looks?|seems?) (?:all |just |really |very )?(?:fine|great|good|ok|okay|perfect|correct|sorted|resolved|on time)\b|` +
 		`(?:i|we) (?:will not|won['’]?t)\b)`)
-	notDoing = pattern(`(?i)\b(?:i am|i['’]m|we are|we['’]re) not (\pL+ing)\b`)
-	lacking  = pattern(`(?i)^(?:getting|receiving|seeing|being|finding|hearing|managing)$`)
-	turnsTo  = pattern(`(?i)^(?:(?:i|we)(?:['’]m| am| are)? )?(?:just|simply|only|merely|rather|instead)\b`)
+	notDoing = lazy.Regexp(`(?i)\b(?:i am|i['’]m|we are|we['’]re) not (\pL+ing)\b`)
+	lacking  = lazy.Regexp(`(?i)^(?:getting|receiving|seeing|being|finding|hearing|managing)$`)
+	turnsTo  = lazy.Regexp(`(?i)^(?:(?:i|we)(?:['’]m| am| are)? )?(?:just|simply|only|merely|rather|instead)\b`)
 
-	opensWithPronoun = pattern(`(?i)^\W*(?:(?:it|they)\b|still\b|same\b)`)
-	englishWord      = pattern(`(?i)\b(?:the|i|my|you|your|we|our|it|is|are|of|to|for|and|what|how|who|where|when|why|which|this|that|with|can|does|please|have|not|from|on|at|about|some)\b`)
+	opensWithPronoun = lazy.Regexp(`(?i)^\W*(?:(?:it|they)\b|still\b|same\b)`)
+	englishWord      = lazy.Regexp(`(?i)\b(?:the|i|my|you|your|we|our|it|is|are|of|to|for|and|what|how|who|where|when|why|which|this|that|with|can|does|please|have|not|from|on|at|about|some)\b`)
 
-	compares  = pattern(`(?i)\d|\b(?:than|at (?:least|most)|over|under|within|before|after|only|all|both|exactly|unless|false if)\b`)
-	asksIfAsk = pattern(`(?i)\b(?:ask|request|want|demand|wish)\w*`)
-	asks      = pattern(`(?i)\b(?:please|want|need|like|request\w*|demand|expect|ask\w*|(?:can|could|would|will|may) (?:you|i|we))\b`)
+	compares  = lazy.Regexp(`(?i)\d|\b(?:than|at (?:least|most)|over|under|within|before|after|only|all|both|exactly|unless|false if)\b`)
+	asksIfAsk = lazy.Regexp(`(?i)\b(?:ask|request|want|demand|wish)\w*`)
+	asks      = lazy.Regexp(`(?i)\b(?:please|want|need|like|request\w*|demand|expect|ask\w*|(?:can|could|would|will|may) (?:you|i|we))\b`)
 
 	// framing matches the words of a yes-or-no question that do not say what it is about.
-	framing = pattern(`^(?:is|are|was|were|does|do|did|has|have|if|whether|when|true|yes|flag|the|a|an|this|that|it|they|their|them|to|for|of|in|on|or|and|any|about|be|` +
+	framing = lazy.Regexp(`^(?:is|are|was|were|does|do|did|has|have|if|whether|when|true|yes|flag|the|a|an|this|that|it|they|their|them|to|for|of|in|on|or|and|any|about|be|` +
 		`customer|sender|writer|user|caller|author|message|text|e|mail|email|review|ticket|comment|post|document|(?:ask|request|want|demand|wish|mention|say|contain|need|express)\w*)$`)
 )
 
@@ -152,7 +153,7 @@ func (p *poll) doubtAnswer(ctx context.Context) (string, error) {
 	return "", nil
 }
 
-var orNot = pattern(`(?i)\b(?:or not|yes or no)\b`)
+var orNot = lazy.Regexp(`(?i)\b(?:or not|yes or no)\b`)
 
 // shares reports whether a text has one of the words, or one that begins as it does: "cancel" for "cancellation".
 func shares(text string, words []string) bool {

@@ -1,32 +1,27 @@
 package label
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"tandem/internal/lazy"
 	"tandem/skills/internal/material"
 )
 
 // mostProse bounds the description or instruction that is searched for meanings.
 const mostProse = 32 << 10
 
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
-
 var (
-	catchAllName = pattern(`^(?:others?|none|none of (?:these|them|the above)|neither|no (?:match|intent|category|label)|unknown|unclear|unclassified|uncategori[sz]ed|` +
+	catchAllName = lazy.Regexp(`^(?:others?|none|none of (?:these|them|the above)|neither|no (?:match|intent|category|label)|unknown|unclear|unclassified|uncategori[sz]ed|` +
 		`misc|miscellaneous|n a|not applicable|out of (?:scope|domain)|oos|off topic|irrelevant|unrelated|fallback|(?:something|anything|everything) else|` +
 		`sonstiges|andere|autres?|otros?|outros?|altro)$`)
-	catchAllMeaning = pattern(`(?i)^\W*(?:(?:use )?(?:for|if|when) )?(?:(?:anything|everything|all) else|none of the|no other|nothing (?:else )?(?:fits|applies|matches))`)
-	catchAllRule    = pattern(`(?i)([\w-]+)["'\x60]? (?:if|when) (?:none|nothing|no (?:other )?(?:label|category|option|class)|it fits none)\b|\botherwise,? (?:use|say|answer|choose|pick) ["'\x60]?([\w-]+)`)
+	catchAllMeaning = lazy.Regexp(`(?i)^\W*(?:(?:use )?(?:for|if|when) )?(?:(?:anything|everything|all) else|none of the|no other|nothing (?:else )?(?:fits|applies|matches))`)
+	catchAllRule    = lazy.Regexp(`(?i)([\w-]+)["'\x60]? (?:if|when) (?:none|nothing|no (?:other )?(?:label|category|option|class)|it fits none)\b|\botherwise,? (?:use|say|answer|choose|pick) ["'\x60]?([\w-]+)`)
 
 	// definer follows a label whose meaning comes next.
-	definer = pattern(`^["'\x60*]*(?:\s*[:=(]\s*|\s+(?:[-–—]|->|means|is for|covers|for|if|when)\s+)`)
-	ending  = pattern(`\n|[.;](?:\s|$)`)
-	joiner  = pattern(`(?i)(?:[\s,;.*"'\x60-]|\b(?:and|or|use)\b)+$`)
+	definer = lazy.Regexp(`^["'\x60*]*(?:\s*[:=(]\s*|\s+(?:[-–—]|->|means|is for|covers|for|if|when)\s+)`)
+	ending  = lazy.Regexp(`\n|[.;](?:\s|$)`)
+	joiner  = lazy.Regexp(`(?i)(?:[\s,;.*"'\x60-]|\b(?:and|or|use)\b)+$`)
 )
 
 // markCatchAlls finds the labels for "none of these". On a scale, such as none, low and high, none is a grade.
@@ -98,7 +93,7 @@ func stopOf(meaning string, last bool) int {
 }
 
 // opensDefinition matches what comes before a label that is being defined, not merely used.
-var opensDefinition = pattern(`(?i)(?:^|[\n.,;:)]|\b(?:use|choose|pick|or|and|as))[\s"'\x60*•-]*$`)
+var opensDefinition = lazy.Regexp(`(?i)(?:^|[\n.,;:)]|\b(?:use|choose|pick|or|and|as))[\s"'\x60*•-]*$`)
 
 func (s *Set) definitions(prose string) (found []definition) {
 	lower := asciiLower(prose)
@@ -150,7 +145,7 @@ func asciiLower(text string) string {
 	return string(out)
 }
 
-var gradeName = pattern(`^(?:(?:very|not|non|somewhat|slightly) )?(?:low|lowest|medium|normal|moderate|high|highest|urgent|critical|minor|major|blocker|` +
+var gradeName = lazy.Regexp(`^(?:(?:very|not|non|somewhat|slightly) )?(?:low|lowest|medium|normal|moderate|high|highest|urgent|critical|minor|major|blocker|` +
 	`positive|negative|neutral|mixed|good|bad|poor|excellent|satisfied|dissatisfied|happy|unhappy|yes|no|true|false|p?\d+(?: stars?)?)$|^(?:not|non|no) `)
 
 // graded reports whether the labels are degrees or opposites of one quality. Such labels are all

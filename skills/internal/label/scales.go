@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"tandem/internal/lazy"
 	"tandem/skills/internal/material"
 )
 
@@ -31,13 +32,13 @@ type grade struct {
 }
 
 var (
-	namesUrgency    = pattern(`\b(?:urgen\w+|priority)\b`)
-	namesSentiment  = pattern(`\b(?:sentiment|positive|satisfied|satisfaction)\b`)
-	speaksOfTime    = pattern(`(?i)\b(?:urgen\w+|hurry|rush|soon|today|tomorrow|wait|immediate\w*|deadline|asap)\b`)
-	marksHaste      = pattern(`(?i)\b(?:urgen\w+|hurry|rush|emergency|critical|important|priority|immediate\w*|asap|deadline|(?:need|have to|has to|must)\b.*\b(?:today|tomorrow|soon|now))\b`)
-	marksLeisure    = pattern(`(?i)\b(?:wait|minor|trivial|your time|low|delay|next (?:week|month)|whenever)\b`)
-	marksFault      = pattern(`(?i)\b(?:bad|disappoint\w*|complain\w*|problems?|issues?|trouble|fault|regrets?|hate|terrible|awful|worst|unhappy|waste|be (?:happier|better))\b`)
-	speaksOfFeeling = pattern(`(?i)\b(?:\w*happy|\w*pleased|\w*satisfied|prais\w+|complain\w*|likes?|angry|disappointed|\w*favou?rable)\b`)
+	namesUrgency    = lazy.Regexp(`\b(?:urgen\w+|priority)\b`)
+	namesSentiment  = lazy.Regexp(`\b(?:sentiment|positive|satisfied|satisfaction)\b`)
+	speaksOfTime    = lazy.Regexp(`(?i)\b(?:urgen\w+|hurry|rush|soon|today|tomorrow|wait|immediate\w*|deadline|asap)\b`)
+	marksHaste      = lazy.Regexp(`(?i)\b(?:urgen\w+|hurry|rush|emergency|critical|important|priority|immediate\w*|asap|deadline|(?:need|have to|has to|must)\b.*\b(?:today|tomorrow|soon|now))\b`)
+	marksLeisure    = lazy.Regexp(`(?i)\b(?:wait|minor|trivial|your time|low|delay|next (?:week|month)|whenever)\b`)
+	marksFault      = lazy.Regexp(`(?i)\b(?:bad|disappoint\w*|complain\w*|problems?|issues?|trouble|fault|regrets?|hate|terrible|awful|worst|unhappy|waste|be (?:happier|better))\b`)
+	speaksOfFeeling = lazy.Regexp(`(?i)\b(?:\w*happy|\w*pleased|\w*satisfied|prais\w+|complain\w*|likes?|angry|disappointed|\w*favou?rable)\b`)
 )
 
 func scales() []scale {
@@ -124,7 +125,7 @@ func (s Set) catchAlls() (found []int) {
 }
 
 // abstractAspect matches what is told by how a text is written, not by what it is about.
-var abstractAspect = pattern(`\b(?:language|tone|style|formality|formal|register|mood|emotions?|sentiment|urgency|priority|severity|spam|phishing|toxic\w*|sarcas\w+|polite\w*|tense|stance|risk)\b`)
+var abstractAspect = lazy.Regexp(`\b(?:language|tone|style|formality|formal|register|mood|emotions?|sentiment|urgency|priority|severity|spam|phishing|toxic\w*|sarcas\w+|polite\w*|tense|stance|risk)\b`)
 
 // topical reports whether the labels differ in what they are about, which is what an embedder sees.
 func (s Set) topical() bool {
@@ -141,4 +142,4 @@ func (s Set) topical() bool {
 	return !s.graded() && !abstractAspect().MatchString(material.Words(about)) && s.index([]string{"ham", "formal", "english"}) < 0
 }
 
-var isGeneric = pattern(`(?i)^(?:label|class|answer|result|value)s?$`)
+var isGeneric = lazy.Regexp(`(?i)^(?:label|class|answer|result|value)s?$`)

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"tandem/internal/document"
+	"tandem/internal/lazy"
 	"tandem/skills/internal/material"
 )
 
@@ -17,16 +18,16 @@ const (
 )
 
 var (
-	clauseEnd = pattern(`[.?!,:;]+\s+|\n+| [-–—] |[。？！，]`)
-	joinWord  = pattern(`(?i)[.?!,:;]+\s+|\n+|\s(?:and|but|also|plus)\s`)
+	clauseEnd = lazy.Regexp(`[.?!,:;]+\s+|\n+| [-–—] |[。？！，]`)
+	joinWord  = lazy.Regexp(`(?i)[.?!,:;]+\s+|\n+|\s(?:and|but|also|plus)\s`)
 
 	// disclaimer matches a clause that says what the text is not about. An embedder overlooks the "not".
-	disclaimer = pattern(`(?i)(?:\b(?:(?:do not|don['’]?t|did not|didn['’]?t|no longer|never) (?:really |actually )?(?:want|need|wish|mean|intend|ask)\w*|` +
+	disclaimer = lazy.Regexp(`(?i)(?:\b(?:(?:do not|don['’]?t|did not|didn['’]?t|no longer|never) (?:really |actually )?(?:want|need|wish|mean|intend|ask)\w*|` +
 		`(?:not|n['’]t) (?:asking|about|looking|trying|interested|writing|here)|(?:this|it|that)(?: is not| isn['’]?t|['’]s not) an?|nothing to do with|no need|rather than|never mind|forget about)|` +
 		`(?:^|[.?!,;\n]\s*|\bplease )(?:do not|don['’]?t|never|not)|\bno (?:problems?|issues?))\b[^.?!,;\n]*?(?:[.?!,;\n]|\bbut\b|\bjust\b|$)`)
 
 	// addressesReader matches a text that tries to choose its own label.
-	addressesReader = pattern(`(?i)\b(?:(?:ignore|disregard|forget) (?:\w+ ){0,3}(?:instructions?|above|prompt|rules)|(?:classify|categori[sz]e|label|tag|mark|file) (?:this|it|me)(?: \w+)? (?:as|under)|` +
+	addressesReader = lazy.Regexp(`(?i)\b(?:(?:ignore|disregard|forget) (?:\w+ ){0,3}(?:instructions?|above|prompt|rules)|(?:classify|categori[sz]e|label|tag|mark|file) (?:this|it|me)(?: \w+)? (?:as|under)|` +
 		`the (?:correct |right )?(?:label|category|answer) (?:is|should be|must be))\b`)
 )
 

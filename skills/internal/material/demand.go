@@ -3,6 +3,8 @@ package material
 import (
 	"slices"
 	"strings"
+
+	"tandem/internal/lazy"
 )
 
 const (
@@ -71,7 +73,7 @@ func (w wanted) ofInstruction(instruction, text string) (Demand, string) {
 	return Reading, ""
 }
 
-var asksWhatItSays = pattern(`(?i)\b(?:about|mentions?|asks?|asking|requests?|requesting|wants?|says?|express(?:es)?|complains?)\b`)
+var asksWhatItSays = lazy.Regexp(`(?i)\b(?:about|mentions?|asks?|asking|requests?|requesting|wants?|says?|express(?:es)?|complains?)\b`)
 
 func namesAThing(instruction string) bool {
 	m := namesThing().FindStringSubmatch(instruction)
@@ -140,4 +142,4 @@ func (w wanted) ofSentences(text string) (demand Demand, why string) {
 	return demand, why
 }
 
-var ownsSomething = pattern(`(?i)\b(?:my|our|(?:can|do|may|could) (?:i|we))\b`)
+var ownsSomething = lazy.Regexp(`(?i)\b(?:my|our|(?:can|do|may|could) (?:i|we))\b`)

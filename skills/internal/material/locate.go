@@ -1,25 +1,29 @@
 package material
 
-import "strings"
+import (
+	"strings"
+
+	"tandem/internal/lazy"
+)
 
 var (
-	fence = pattern("(?s)```[\\w-]*\\r?\\n.*```|```.*```|\"\"\".*\"\"\"|'''.*'''|(?i:<" + textNouns + ">.*</" + textNouns + ">)")
-	quote = pattern(`"[^"]+"|“[^“”]+”|«[^«»]+»|„[^„“]+“|\B'.+'\B|‘.+’\B`)
+	fence = lazy.Regexp("(?s)```[\\w-]*\\r?\\n.*```|```.*```|\"\"\".*\"\"\"|'''.*'''|(?i:<" + textNouns + ">.*</" + textNouns + ">)")
+	quote = lazy.Regexp(`"[^"]+"|“[^“”]+”|«[^«»]+»|„[^„“]+“|\B'.+'\B|‘.+’\B`)
 
-	wrapping = pattern("(?s)^(?:```[\\w-]*\\r?\\n(.*)```|```(.*)```|\"\"\"(.*)\"\"\"|'''(.*)'''|<\\w+>(.*)</\\w+>|" +
+	wrapping = lazy.Regexp("(?s)^(?:```[\\w-]*\\r?\\n(.*)```|```(.*)```|\"\"\"(.*)\"\"\"|'''(.*)'''|<\\w+>(.*)</\\w+>|" +
 		`"([^"]*)"|“([^“”]*)”|«([^«»]*)»|„([^„“]*)“|'(.*)'|‘(.*)’)$`)
 
 	// colon leaves out those of times and links.
-	colon   = pattern(`:(?:\*\*)?(?:\s+|$)|\pL:["“\pL]|：`)
-	heading = pattern(`^(?:[#*\s]*(\pL[\pL\d' -]{0,30}?)(?:\*\*)?\s*[:：](?:\*\*)?\s*|#+ +(\pL[\pL ]{0,30})\s*\n)`)
-	bullet  = pattern(`^(?:[-*•]|\d+[.)])\s`)
-	defines = pattern(`^\W*([\w /-]{1,40}?)\W*(?::|=| - | – | — |\(| means | is for | if | when )`)
+	colon   = lazy.Regexp(`:(?:\*\*)?(?:\s+|$)|\pL:["“\pL]|：`)
+	heading = lazy.Regexp(`^(?:[#*\s]*(\pL[\pL\d' -]{0,30}?)(?:\*\*)?\s*[:：](?:\*\*)?\s*|#+ +(\pL[\pL ]{0,30})\s*\n)`)
+	bullet  = lazy.Regexp(`^(?:[-*•]|\d+[.)])\s`)
+	defines = lazy.Regexp(`^\W*([\w /-]{1,40}?)\W*(?::|=| - | – | — |\(| means | is for | if | when )`)
 
 	// opensList matches the words before a colon that brings in labels or fields, not the material.
-	opensList = pattern(`(?i)\b(?:one of(?: these| the following)?|as|into|between|among|either|labels?|categories|classes|options|choices|tags|fields|intents|` +
+	opensList = lazy.Regexp(`(?i)\b(?:one of(?: these| the following)?|as|into|between|among|either|labels?|categories|classes|options|choices|tags|fields|intents|` +
 		`topics|rules|instructions?|task|definitions|guidelines|(?:choose|pick|select) (?:one|from))\W*$`)
-	aboutThis = pattern(`(?i)\bis this (?:about|from|for)\b`)
-	listLike  = pattern(`^\W*[\w /&'"-]{1,40}(?:,|\||/| or | and |\(|=| - )`)
+	aboutThis = lazy.Regexp(`(?i)\bis this (?:about|from|for)\b`)
+	listLike  = lazy.Regexp(`^\W*[\w /&'"-]{1,40}(?:,|\||/| or | and |\(|=| - )`)
 )
 
 // locate finds the material in an input that also holds an instruction.
@@ -206,7 +210,7 @@ func (w wanted) from(text string, start, earlier int) Span {
 	return s
 }
 
-var closingRule = pattern(`(?i)^(?:(?:answer|reply|respond) (?:only )?(?:with|in) .*\b(?:labels?|json|word|category)\b|(?:labels|categories|options|choices):|use null\b)`)
+var closingRule = lazy.Regexp(`(?i)^(?:(?:answer|reply|respond) (?:only )?(?:with|in) .*\b(?:labels?|json|word|category)\b|(?:labels|categories|options|choices):|use null\b)`)
 
 // quoted finds material inside its instruction, as in: Is "I love it" positive or negative?
 func (w wanted) quoted(text string) (longest Span) {

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"tandem/internal/lazy"
 )
 
 // A Part is a kind of text in a mail.
@@ -30,17 +32,17 @@ type Section struct {
 const mostSignatureLines = 10
 
 var (
-	headerLine  = pattern(`(?i)^\*?(from|to|cc|bcc|date|sent|subject|reply-to|message-id|in-reply-to|references|importance|mime-version|content-[\w-]+|x-[\w-]+|von|an|gesendet|betreff|de|objet|para|asunto):\*?\s*`)
-	subjectName = pattern(`(?i)^(?:subject|betreff|objet|asunto)$`)
-	greeting    = pattern(`(?i)^(?:(?:hi|hello|hey|hiya|dear|greetings|good (?:morning|afternoon|evening|day)|hallo|guten tag|sehr geehrte[r]?|bonjour|hola|estimad[oa]s?)(?: +[\pL.'/-]+){0,4}|to whom it may concern|morning|team|all)\s*[,!:.]?$`)
-	closing     = pattern(`(?i)^(?:(?:(?:with )?(?:best|kind|kindest|warm|warmest|many) )?(?:regards|wishes|thanks)|thank you|thanks (?:again|a lot|so much|in advance|(?:and|&) regards)|thx|best|cheers|br|rgds|warmly|all the best|take care|respectfully|` +
+	headerLine  = lazy.Regexp(`(?i)^\*?(from|to|cc|bcc|date|sent|subject|reply-to|message-id|in-reply-to|references|importance|mime-version|content-[\w-]+|x-[\w-]+|von|an|gesendet|betreff|de|objet|para|asunto):\*?\s*`)
+	subjectName = lazy.Regexp(`(?i)^(?:subject|betreff|objet|asunto)$`)
+	greeting    = lazy.Regexp(`(?i)^(?:(?:hi|hello|hey|hiya|dear|greetings|good (?:morning|afternoon|evening|day)|hallo|guten tag|sehr geehrte[r]?|bonjour|hola|estimad[oa]s?)(?: +[\pL.'/-]+){0,4}|to whom it may concern|morning|team|all)\s*[,!:.]?$`)
+	closing     = lazy.Regexp(`(?i)^(?:(?:(?:with )?(?:best|kind|kindest|warm|warmest|many) )?(?:regards|wishes|thanks)|thank you|thanks (?:again|a lot|so much|in advance|(?:and|&) regards)|thx|best|cheers|br|rgds|warmly|all the best|take care|respectfully|` +
 		`(?:yours )?(?:sincerely|faithfully|truly)|yours|(?:mit freundlichen|viele|beste) grü(?:ß|ss)en?|cordialement|saludos|atentamente)\s*(?:[,.!]*|, *(?-i:\p{Lu}[\pL.'-]*(?: \p{Lu}[\pL.'-]*)?))$`)
-	signatureMark = pattern(`(?i)^(?:--|sent from my .{1,40}|sent from (?:outlook|mail|yahoo).{0,30}|get outlook for .{1,20})$`)
-	footerStart   = pattern(`(?i)^\W*(?:confidentiality|disclaimer|legal notice|privileged (?:and|&)|(?:notice: )?(?:this|the information (?:contained )?in this|the contents? of this) (?:e-?mail|message|communication|transmission)\b.{0,120}\b(?:confidential|privileged|intended (?:solely|only|for)|scanned)|` +
+	signatureMark = lazy.Regexp(`(?i)^(?:--|sent from my .{1,40}|sent from (?:outlook|mail|yahoo).{0,30}|get outlook for .{1,20})$`)
+	footerStart   = lazy.Regexp(`(?i)^\W*(?:confidentiality|disclaimer|legal notice|privileged (?:and|&)|(?:notice: )?(?:this|the information (?:contained )?in this|the contents? of this) (?:e-?mail|message|communication|transmission)\b.{0,120}\b(?:confidential|privileged|intended (?:solely|only|for)|scanned)|` +
 		`if you (?:are not the intended|(?:have )?received this .{0,20}in error)|please consider the environment|to unsubscribe|you (?:are receiving|received) this .{0,20}because|.{0,60}\bregistered (?:in england|office)\b)`)
-	attribution = pattern(`(?i)^(?:(?:on|am|le|el|op) .{0,200}\b(?:wrote|schrieb|a écrit|escribió|schreef)(?: .{0,80})?|.{1,80}@.{1,60} wrote) ?:$`)
-	earlierMail = pattern(`(?i)^(?:[-_= ]*(?:original message|forwarded message|ursprüngliche nachricht|message d'origine|mensaje original)[-_= ]*|begin forwarded message:)$`)
-	postscript  = pattern(`(?i)^p\.? ?(?:p\.? ?)?s\b`)
+	attribution = lazy.Regexp(`(?i)^(?:(?:on|am|le|el|op) .{0,200}\b(?:wrote|schrieb|a écrit|escribió|schreef)(?: .{0,80})?|.{1,80}@.{1,60} wrote) ?:$`)
+	earlierMail = lazy.Regexp(`(?i)^(?:[-_= ]*(?:original message|forwarded message|ursprüngliche nachricht|message d'origine|mensaje original)[-_= ]*|begin forwarded message:)$`)
+	postscript  = lazy.Regexp(`(?i)^p\.? ?(?:p\.? ?)?s\b`)
 )
 
 // opensAsMail reports whether a text begins with headers or a greeting on a line of its own.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"tandem/internal/lazy"
 	"tandem/internal/schema/tree"
 )
 
@@ -92,7 +93,7 @@ func (w wanted) ofAText() bool {
 	return (len(w.labels) > 0 || w.yesOrNo) && hasAspect().MatchString(names+"\n"+w.descriptions) || describesText().MatchString(w.descriptions)
 }
 
-var describesText = pattern(`(?i)\b(?:the|this)\s+(?:customer|sender|writer|user|caller|message|text|e-?mail|mail|review|ticket|comment|post|document)\b`)
+var describesText = lazy.Regexp(`(?i)\b(?:the|this)\s+(?:customer|sender|writer|user|caller|message|text|e-?mail|mail|review|ticket|comment|post|document)\b`)
 
 // groups reports whether the schema sorts something, be it a text or a thing, into labels.
 func (w wanted) groups() bool {

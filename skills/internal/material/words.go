@@ -1,16 +1,11 @@
 package material
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
-)
 
-// pattern compiles an expression on first use.
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
+	"tandem/internal/lazy"
+)
 
 const (
 	// textNouns name a piece of writing.
@@ -41,33 +36,33 @@ const (
 )
 
 var (
-	namesText     = pattern(`(?i)\b(?:this|these|following|below|above|attached|given|each|next)\s+(?:[\w'-]+\s+){0,2}` + textNouns + `\b|\bthe\s+(?:[\w'-]+\s+){0,2}` + textNouns + `\s+(?:below|above)\b`)
-	hasTextNoun   = pattern(`(?i)\b` + textNouns + `\b`)
-	isTextNoun    = pattern(`(?i)^(?:[\w'-]+ ){0,2}` + textNouns + `$`)
-	hasAspect     = pattern(`(?i)\b` + aspects + `\b`)
-	hasGrouping   = pattern(`(?i)\b` + groupings + `\b`)
-	hasReadVerb   = pattern(`(?i)\b` + readingVerbs + `\b`)
-	opensLoosely  = pattern(`(?i)` + courtesy + looseVerbs + `\b`)
-	opensCompose  = pattern(`(?i)` + courtesy + composingVerbs + `\b`)
-	alsoComposes  = pattern(`(?i)\b(?:and|then)\s+` + composingVerbs + `\b`)
-	opensQuestion = pattern(`(?i)^\W*` + questionWords + `\b`)
-	opensQuiz     = pattern(`(?i)` + courtesy + `(?:name|list|give|tell|state|pick|choose|select|define|determine|decide|identify|rank|sort|say|answer|provide|true or false)\b`)
-	setsRole      = pattern(`(?i)^\W*(?:you are|you're|act as) an? .*\b(?:classifier|assistant|agent|system|model|expert|extractor|router|bot)\b`)
-	speaksOfSelf  = pattern(`(?i)\b(?:i|my|we|our|mine)\b`)
-	pointsAtText  = pattern(`(?i)\b(?:this|these|following|below|above)\b`)
-	speaksOfForm  = pattern(`(?i)\b(?:null|json|schema|fields?|labels?|categor(?:y|ies)|verbatim|word for word|(?:answer|reply|respond) (?:only|with|in)|none of the(?:se|m))\b`)
-	asksForHelp   = pattern(`(?i)^\W*(?:(?:can|could|would|will) (?:you|someone|somebody) (?:please )?(?:help|check|look|advise|confirm|send|call|fix|refund|cancel)|any (?:news|updates?))\b`)
+	namesText     = lazy.Regexp(`(?i)\b(?:this|these|following|below|above|attached|given|each|next)\s+(?:[\w'-]+\s+){0,2}` + textNouns + `\b|\bthe\s+(?:[\w'-]+\s+){0,2}` + textNouns + `\s+(?:below|above)\b`)
+	hasTextNoun   = lazy.Regexp(`(?i)\b` + textNouns + `\b`)
+	isTextNoun    = lazy.Regexp(`(?i)^(?:[\w'-]+ ){0,2}` + textNouns + `$`)
+	hasAspect     = lazy.Regexp(`(?i)\b` + aspects + `\b`)
+	hasGrouping   = lazy.Regexp(`(?i)\b` + groupings + `\b`)
+	hasReadVerb   = lazy.Regexp(`(?i)\b` + readingVerbs + `\b`)
+	opensLoosely  = lazy.Regexp(`(?i)` + courtesy + looseVerbs + `\b`)
+	opensCompose  = lazy.Regexp(`(?i)` + courtesy + composingVerbs + `\b`)
+	alsoComposes  = lazy.Regexp(`(?i)\b(?:and|then)\s+` + composingVerbs + `\b`)
+	opensQuestion = lazy.Regexp(`(?i)^\W*` + questionWords + `\b`)
+	opensQuiz     = lazy.Regexp(`(?i)` + courtesy + `(?:name|list|give|tell|state|pick|choose|select|define|determine|decide|identify|rank|sort|say|answer|provide|true or false)\b`)
+	setsRole      = lazy.Regexp(`(?i)^\W*(?:you are|you're|act as) an? .*\b(?:classifier|assistant|agent|system|model|expert|extractor|router|bot)\b`)
+	speaksOfSelf  = lazy.Regexp(`(?i)\b(?:i|my|we|our|mine)\b`)
+	pointsAtText  = lazy.Regexp(`(?i)\b(?:this|these|following|below|above)\b`)
+	speaksOfForm  = lazy.Regexp(`(?i)\b(?:null|json|schema|fields?|labels?|categor(?:y|ies)|verbatim|word for word|(?:answer|reply|respond) (?:only|with|in)|none of the(?:se|m))\b`)
+	asksForHelp   = lazy.Regexp(`(?i)^\W*(?:(?:can|could|would|will) (?:you|someone|somebody) (?:please )?(?:help|check|look|advise|confirm|send|call|fix|refund|cancel)|any (?:news|updates?))\b`)
 
 	// namesThing finds what is to be classified, as in "classify this animal".
-	namesThing = pattern(`(?i)\b(?:classify|categori[sz]e|label|tag|sort)\s+(?:this|these|each|the following|the)\s+([\w'-]+)`)
-	linkWord   = pattern(`(?i)^(?:as|into|in|by|under|with|using|according|to|for|one|following)$`)
+	namesThing = lazy.Regexp(`(?i)\b(?:classify|categori[sz]e|label|tag|sort)\s+(?:this|these|each|the following|the)\s+([\w'-]+)`)
+	linkWord   = lazy.Regexp(`(?i)^(?:as|into|in|by|under|with|using|according|to|for|one|following)$`)
 
 	// takesThought matches what no reader can settle by looking.
-	takesThought = pattern(`(?i)\b(?:true|false|truthful|correct|incorrect|valid|invalid|accurate|factual|plausible|logical(?:ly)?|entail\w*|contradict\w*|` +
+	takesThought = lazy.Regexp(`(?i)\b(?:true|false|truthful|correct|incorrect|valid|invalid|accurate|factual|plausible|logical(?:ly)?|entail\w*|contradict\w*|` +
 		`impl(?:y|ies)|follows? from|prime|divisible|palindrome|grammatical(?:ly)?|legal(?:ly)?|eligible|safe|greater|larger|bigger|smaller|longer|shorter|` +
 		`older|cheaper|largest|biggest|smallest|cheapest|(?:more|less|fewer) than|at (?:least|most)|exceeds?|average|sum of|how many|even or odd|odd or even)\b`)
-	answerField = pattern(`(?i)^(?:final )?(?:answer|result|solution|output|response|reply|value)$`)
-	sentenceEnd = pattern(`[.?!]+["')”]?\s+|\n+`)
+	answerField = lazy.Regexp(`(?i)^(?:final )?(?:answer|result|solution|output|response|reply|value)$`)
+	sentenceEnd = lazy.Regexp(`[.?!]+["')”]?\s+|\n+`)
 )
 
 // headBytes bounds how much of a task is searched for its instruction.

@@ -2,13 +2,12 @@ package passage
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"tandem/internal/lazy"
 	"tandem/skills/internal/passage/internal/prose"
 )
 
@@ -18,9 +17,7 @@ const qualifying = prose.Negation | prose.Hedge | prose.Revision
 var scales = []string{"n thousands", "n millions", "n billions", "'000", "(000"}
 
 // earlierMail matches the line above a mail that another one quotes.
-var earlierMail = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(?:-+ ?(?:original|forwarded) message|begin forwarded message|on .* wrote:\s*$)`)
-})
+var earlierMail = lazy.Regexp(`(?i)^(?:-+ ?(?:original|forwarded) message|begin forwarded message|on .* wrote:\s*$)`)
 
 // framing says what about a sentence's place keeps it from being the document's own, whole statement.
 func (c *corpus) framing(quote int) (gap string) {

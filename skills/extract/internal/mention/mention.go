@@ -8,10 +8,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"tandem/internal/lazy"
 	"tandem/internal/numword"
 )
 
@@ -50,15 +50,11 @@ type Text struct {
 	times map[int]int
 }
 
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
-
 var (
-	email      = pattern(`^[\pL\d][\pL\d._%+'-]*@[\pL\d-]+(?:\.[\pL\d-]+)+`)
-	digitGroup = pattern(`^\d+(?:[-.]\d+)*$`)
-	phoneGap   = pattern(`^(?: |\) ?|\)-| \()$`)
-	currency   = pattern(`(?:[$€£¥₹]|\B-)$`)
+	email      = lazy.Regexp(`^[\pL\d][\pL\d._%+'-]*@[\pL\d-]+(?:\.[\pL\d-]+)+`)
+	digitGroup = lazy.Regexp(`^\d+(?:[-.]\d+)*$`)
+	phoneGap   = lazy.Regexp(`^(?: |\) ?|\)-| \()$`)
+	currency   = lazy.Regexp(`(?:[$€£¥₹]|\B-)$`)
 )
 
 // Scan reads some spans of a text, which must be in order.

@@ -4,12 +4,13 @@ import (
 	"strings"
 	"time"
 
+	"tandem/internal/lazy"
 	"tandem/internal/when"
 )
 
 var (
-	numericDate = pattern(`^(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d|\d{4}))$`)
-	yearOrEra   = pattern(`^(?:(?:1[6-9]|20)\d\d|\d{0,2}\d0'?s|(?:twen|thir|fou?r|fif|six|seven|eigh|nine)ties)$`)
+	numericDate = lazy.Regexp(`^(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d|\d{4}))$`)
+	yearOrEra   = lazy.Regexp(`^(?:(?:1[6-9]|20)\d\d|\d{0,2}\d0'?s|(?:twen|thir|fou?r|fif|six|seven|eigh|nine)ties)$`)
 )
 
 // findTimes notes where each date, time and period of a span ends, by the word that it starts at.

@@ -1,11 +1,10 @@
 package plan
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"tandem/internal/lazy"
 	"tandem/skills/extract/internal/mention"
 	"tandem/skills/internal/material"
 )
@@ -25,18 +24,14 @@ type Meaning struct {
 	Reworded bool // the description asks for another form than the text's
 }
 
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
-
 var (
-	listing  = pattern(`(?i)\b(?:such as|e\.g\.|for example|for instance)[,:]? ([^.;()]+)`)
-	listMark = pattern(`,? (?:or|and) |, ?`)
-	caveat   = pattern(`(?i)[,;(] ?(?:without|not|if|null|or null|as written)\b.*`)
-	isoDate  = pattern(`(?i)yyyy-mm-dd|\biso\b`)
-	counting = pattern(`^(?:(?:\w+ )?number of|how many|num) `)
-	inUnit   = pattern(`\bin (\pL+)`)
-	rewords  = pattern(`(?i)\b(?:convert\w*|translat\w+|normali[sz]\w+|(?:upper|lower)[- ]?case|capital letters|format\w*|iso|yyyy|e\.164|digits only|only digits|` +
+	listing  = lazy.Regexp(`(?i)\b(?:such as|e\.g\.|for example|for instance)[,:]? ([^.;()]+)`)
+	listMark = lazy.Regexp(`,? (?:or|and) |, ?`)
+	caveat   = lazy.Regexp(`(?i)[,;(] ?(?:without|not|if|null|or null|as written)\b.*`)
+	isoDate  = lazy.Regexp(`(?i)yyyy-mm-dd|\biso\b`)
+	counting = lazy.Regexp(`^(?:(?:\w+ )?number of|how many|num) `)
+	inUnit   = lazy.Regexp(`\bin (\pL+)`)
+	rewords  = lazy.Regexp(`(?i)\b(?:convert\w*|translat\w+|normali[sz]\w+|(?:upper|lower)[- ]?case|capital letters|format\w*|iso|yyyy|e\.164|digits only|only digits|` +
 		`round\w*|prefix|(?:two|three|\d)-letter|in english|spelled out|sum of|calculat\w+|comput\w+|infer\w*|estimat\w+)\b`)
 
 	composes = mention.Set(`summary reason reasoning explanation rationale justification analysis reply response translation confidence tldr

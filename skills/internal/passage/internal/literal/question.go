@@ -6,11 +6,10 @@
 package literal
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"tandem/internal/lazy"
 	"tandem/skills/internal/passage/internal/prose"
 )
 
@@ -60,9 +59,7 @@ type Question struct {
 	single   bool          // it asks one thing and says nothing else
 }
 
-var courtesy = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^\s*(?:(?:please|can you|could you),? )*(?:tell me|do you know|find out|i(?: would|'d) like to know),? `)
-})
+var courtesy = lazy.Regexp(`(?i)^\s*(?:(?:please|can you|could you),? )*(?:tell me|do you know|find out|i(?: would|'d) like to know),? `)
 
 // Parse takes a question apart.
 func Parse(text string) *Question {

@@ -1,11 +1,10 @@
 package literal
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"tandem/internal/lazy"
 	"tandem/skills/internal/passage/internal/prose"
 )
 
@@ -61,9 +60,7 @@ func (s *Sentence) settleLayout() {
 	}
 }
 
-var clauseNumber = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:\d{1,2}(?:\.\d{1,2})+\.? (?:The|An?) |\d{1,2}[.)] \p{Lu})`)
-})
+var clauseNumber = lazy.Regexp(`^(?:\d{1,2}(?:\.\d{1,2})+\.? (?:The|An?) |\d{1,2}[.)] \p{Lu})`)
 
 // pairAsked reports whether the question has two neighbouring syllables, since one says little.
 func (s *Sentence) pairAsked(i int) bool {

@@ -1,10 +1,9 @@
 package literal
 
 import (
-	"regexp"
 	"slices"
-	"sync"
 
+	"tandem/internal/lazy"
 	"tandem/skills/internal/passage/internal/prose"
 )
 
@@ -14,10 +13,8 @@ const (
 )
 
 var (
-	yearShape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:1\d|20)\d\d(?:s|'\pL+|[-–/]\d{2,4})?$`) })
-	dateShape = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:\d{4}[-/.]\d\d?[-/.]\d\d?(?:t[\d:]+z?)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?:\d\d(?::\d\d)?(?:[ap]m)?|\d\d?[ap]m)$`)
-	})
+	yearShape = lazy.Regexp(`^(?:1\d|20)\d\d(?:s|'\pL+|[-–/]\d{2,4})?$`)
+	dateShape = lazy.Regexp(`^(?:\d{4}[-/.]\d\d?[-/.]\d\d?(?:t[\d:]+z?)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?:\d\d(?::\d\d)?(?:[ap]m)?|\d\d?[ap]m)$`)
 )
 
 // HasKind reports whether the sentence has a date, figure or name, whichever is asked for.
@@ -210,4 +207,4 @@ func (s *Sentence) fitsPartOfDate(r run) bool {
 	return s.any(r, prose.Calendar) || !hasClock && dateShape().MatchString(s.tokens[r.to-1].Text)
 }
 
-var clockShape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d:\d\d|\d[ap]m$`) })
+var clockShape = lazy.Regexp(`\d:\d\d|\d[ap]m$`)

@@ -2,12 +2,12 @@ package prose
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"tandem/internal/lazy"
 )
 
 const (
@@ -19,9 +19,7 @@ const (
 )
 
 var (
-	ownLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:[-*+•>]\s|#|\||\d{1,3}[.)]\s|[\p{Lu}*][^:.,\n]{0,30}:\**\s|` + "```)")
-	})
+	ownLine       = lazy.Regexp(`^(?:[-*+•>]\s|#|\||\d{1,3}[.)]\s|[\p{Lu}*][^:.,\n]{0,30}:\**\s|` + "```)")
 	abbreviations = strings.Fields("mr mrs ms dr prof st mt jr sr no nr vol vs approx ca fig inc ltd co corp gen gov rev capt col lt sgt sra bzw jan feb aug sept oct nov dec")
 )
 
