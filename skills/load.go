@@ -4,12 +4,12 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"tandem/internal/fserror"
 	"tandem/skills/internal/executor"
 	"tandem/skills/internal/skillfile"
 )
@@ -74,7 +74,7 @@ func listSkillFiles(dirs []string) (paths []string, unreadable []File) {
 		}
 		entries, err := os.ReadDir(dir)
 		if err != nil {
-			message := fmt.Sprintf("the skills folder cannot be read (%v): create it, or correct the path", withoutPath(err))
+			message := fmt.Sprintf("the skills folder cannot be read (%v): create it, or correct the path", fserror.Cause(err))
 			unreadable = append(unreadable, File{Path: dir, Mistakes: []Mistake{{File: dir, Message: message}}})
 			continue
 		}
@@ -140,14 +140,7 @@ func readSkillFile(path string) ([]byte, error) {
 	}
 	content, err := os.ReadFile(path)
 	if err != nil {
-		return nil, fmt.Errorf("the skill file cannot be read (%w): check that it is there and may be read", withoutPath(err))
+		return nil, fmt.Errorf("the skill file cannot be read (%w): check that it is there and may be read", fserror.Cause(err))
 	}
 	return content, nil
-}
-
-func withoutPath(err error) error {
-	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		return failed.Err
-	}
-	return err
 }

@@ -28,7 +28,8 @@ const (
 	drainTimeout = 25 * time.Second // the recipes in deploy allow for this
 	lastWords    = 2 * time.Second  // for the errors of interrupted calls to reach their clients
 
-	minConcurrency = 16
+	// MinConcurrency is the least number of tasks that run at once, unless the config says otherwise.
+	MinConcurrency = 16
 )
 
 // A process is the owner of a data folder, with everything that it runs.
@@ -139,7 +140,7 @@ func concurrency(configured int, endpoints []pool.Endpoint) int {
 	for _, e := range endpoints {
 		slots += max(e.Slots, 1)
 	}
-	return max(2*slots, minConcurrency)
+	return max(2*slots, MinConcurrency)
 }
 
 // admitCommands opens the private address and tells other commands of it.

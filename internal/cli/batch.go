@@ -13,6 +13,7 @@ import (
 
 	"tandem/harness"
 	"tandem/internal/batch"
+	"tandem/internal/fserror"
 )
 
 type batchFlags struct {
@@ -62,7 +63,7 @@ func (p *program) runBatch(ctx context.Context, input string, flags batchFlags) 
 	if input != "-" {
 		file, err := os.Open(input)
 		if err != nil {
-			return usageErrorf("cannot read %s: %w", input, withoutPath(err))
+			return usageErrorf("cannot read %s: %w", input, fserror.Cause(err))
 		}
 		defer file.Close()
 		config.Input, config.Name = file, input

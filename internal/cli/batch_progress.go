@@ -7,13 +7,14 @@ import (
 	"sync/atomic"
 	"time"
 
+	"tandem/internal/app"
 	"tandem/internal/batch"
 )
 
 const (
-	// firstWave is the least number of tasks that a server runs at once. Until so many have ended, the
-	// time has gone mostly to rows that are still under way, and an estimate would be far too long.
-	firstWave = 16
+	// Until firstWave rows have ended, the time has gone mostly to rows that are still under way,
+	// and an estimate would be far too long.
+	firstWave = app.MinConcurrency
 	// longSilence is when a bar that has not moved begins to look stuck.
 	longSilence = 20 * time.Second
 )

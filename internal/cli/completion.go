@@ -4,11 +4,11 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"tandem/harness"
 	"tandem/internal/app"
 	"tandem/internal/scaffold"
-	"tandem/internal/setup"
 )
 
 // addCompletion adds the command `completion`, and says what Tab offers for flags and arguments.
@@ -18,20 +18,17 @@ func (p *program) addCompletion(root *cobra.Command) {
 	files := cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
 	flags := map[string]cobra.CompletionFunc{
 		"config": files, "file": files, "schema": files, "output": files,
-		"root":        cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
-		"skill":       p.completeSkill(cobra.ShellCompDirectiveNoFileComp),
-		"mode":        oneOf(modes...),
-		"world":       oneOf(officeWorld),
-		"require":     oneOf(harness.Verified),
-		"executor":    oneOf(scaffold.Executors()...),
-		"without":     oneOf(harness.Guards()...),
-		"format":      oneOf("jsonl", "csv", "tsv"),
-		"log-level":   oneOf("debug", "info", "warn", "error"),
-		"status":      oneOf(harness.Queued, harness.Running, harness.Waiting, harness.Done, harness.Failed, harness.Cancelled),
-		"verdict":     oneOf(harness.Verified, harness.Unverified, harness.Rejected),
-		"ollama-from": oneOf(setup.Auto, setup.Release, setup.Conda),
-		"models-from": oneOf(setup.Auto, setup.Registry, setup.HuggingFace),
-		"npu":         oneOf(setup.NPUAuto, setup.NPUWorkers, setup.NPUAlone, setup.NPUOff),
+		"root":      cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		"skill":     p.completeSkill(cobra.ShellCompDirectiveNoFileComp),
+		"mode":      oneOf(modes...),
+		"world":     oneOf(officeWorld),
+		"require":   oneOf(harness.Verified),
+		"executor":  oneOf(scaffold.Executors()...),
+		"without":   oneOf(harness.Guards()...),
+		"format":    oneOf("jsonl", "csv", "tsv"),
+		"log-level": oneOf("debug", "info", "warn", "error"),
+		"status":    oneOf(harness.Queued, harness.Running, harness.Waiting, harness.Done, harness.Failed, harness.Cancelled),
+		"verdict":   oneOf(harness.Verified, harness.Unverified, harness.Rejected),
 	}
 	arguments := map[string]cobra.CompletionFunc{
 		"tandem batch":        onlyFirst(files),
@@ -49,6 +46,11 @@ func (p *program) addCompletion(root *cobra.Command) {
 				_ = cmd.RegisterFlagCompletionFunc(name, complete) // fails only if the flag has one
 			}
 		}
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+			if choice, ok := flag.Value.(interface{ words() []string }); ok {
+				_ = cmd.RegisterFlagCompletionFunc(flag.Name, oneOf(choice.words()...)) // likewise
+			}
+		})
 		for _, sub := range cmd.Commands() {
 			visit(sub)
 		}

@@ -2,10 +2,8 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +14,7 @@ import (
 
 	"tandem/harness"
 	"tandem/internal/api"
+	"tandem/internal/fserror"
 	"tandem/internal/schema"
 	"tandem/internal/textfile"
 )
@@ -172,16 +171,9 @@ func readFile(flag, path string) (data []byte, err error) {
 		data, err = readLimited(file)
 	}
 	if err != nil {
-		return nil, usageErrorf("%s %s: %w", flag, path, withoutPath(err))
+		return nil, usageErrorf("%s %s: %w", flag, path, fserror.Cause(err))
 	}
 	return data, nil
-}
-
-func withoutPath(err error) error {
-	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		return failed.Err
-	}
-	return err
 }
 
 func readLimited(r io.Reader) ([]byte, error) {

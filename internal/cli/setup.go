@@ -75,12 +75,16 @@ func (f choiceFlag[T]) Set(text string) error {
 		*f.value = T(text)
 		return nil
 	}
-	var words []string
+	words := f.words()
+	last := len(words) - 1
+	return fmt.Errorf("use %s or %s", strings.Join(words[:last], ", "), words[last])
+}
+
+func (f choiceFlag[T]) words() (words []string) {
 	for _, choice := range f.choices {
 		words = append(words, string(choice))
 	}
-	last := len(words) - 1
-	return fmt.Errorf("use %s or %s", strings.Join(words[:last], ", "), words[last])
+	return words
 }
 
 func (p *program) setupProgress() setup.Progress {

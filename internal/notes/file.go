@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path"
 	"strings"
 
 	"tandem/internal/document"
+	"tandem/internal/fserror"
 )
 
 // Limits on one file.
@@ -90,14 +90,7 @@ func (e unreadable) Error() string {
 	return fmt.Sprintf("cannot be read (%v); let tandem's user read it, or exclude it", e.cause)
 }
 
-func errUnreadable(err error) error { return unreadable{causeOf(err)} }
-
-func causeOf(err error) error {
-	if onPath, ok := errors.AsType[*fs.PathError](err); ok {
-		return onPath.Err
-	}
-	return err
-}
+func errUnreadable(err error) error { return unreadable{fserror.Cause(err)} }
 
 func decode(ctx context.Context, name string, data []byte) (*document.Document, error) {
 	d, err := document.Read(ctx, name, data)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"tandem/internal/document"
+	"tandem/internal/fserror"
 )
 
 // ErrNoNote is the error for a name that is not that of a note which is searched.
@@ -40,7 +41,7 @@ func (v *Vault) Open(ctx context.Context, name string) (*Note, error) {
 func open(ctx context.Context, folder Folder, inside, name string) (*Note, error) {
 	root, err := os.OpenRoot(folder.Path)
 	if err != nil {
-		return nil, fmt.Errorf("%w as %q, since its folder cannot be opened: %w", ErrNoNote, name, causeOf(err))
+		return nil, fmt.Errorf("%w as %q, since its folder cannot be opened: %w", ErrNoNote, name, fserror.Cause(err))
 	}
 	defer root.Close()
 	data, err := readFile(root, inside)

@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"tandem/internal/fserror"
 )
 
 const (
@@ -63,7 +65,7 @@ func (s *scan) folder(ctx context.Context, f Folder) {
 	}
 	root, err := os.OpenRoot(f.Path + string(os.PathSeparator) + ".") // which fails on a pipe, where the path alone would block
 	if err != nil {
-		missing("cannot be opened (%v), so it was not searched; mount it, or correct notes in the config", causeOf(err))
+		missing("cannot be opened (%v), so it was not searched; mount it, or correct notes in the config", fserror.Cause(err))
 		return
 	}
 	defer root.Close()

@@ -10,6 +10,7 @@ import (
 	"path"
 	"sync"
 
+	"tandem/internal/fserror"
 	"tandem/internal/jsonobj"
 	"tandem/skills"
 	"tandem/skills/internal/outfile"
@@ -132,7 +133,7 @@ func (f *folder) removeEmpty(folders []string) {
 // put gives a file its content in one step. With like, it takes that item's permissions.
 func put(root *os.Root, name string, data []byte, like *fs.FileMode) error {
 	if err := outfile.Put(root, name, data, like); err != nil {
-		return fmt.Errorf("%q cannot be written: %w", name, cause(err))
+		return fmt.Errorf("%q cannot be written: %w", name, fserror.Cause(err))
 	}
 	return nil
 }

@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"tandem/internal/fserror"
 	"tandem/skills"
 	"tandem/skills/internal/deck"
 	"tandem/skills/internal/outfile"
@@ -63,7 +64,7 @@ func Open(c Config) (skills.World, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return skills.World{}, fmt.Errorf("the folder %s does not exist; create it, or name another", c.Root)
 	case err != nil:
-		return skills.World{}, fmt.Errorf("the folder %s cannot be opened: %w", c.Root, cause(err))
+		return skills.World{}, fmt.Errorf("the folder %s cannot be opened: %w", c.Root, fserror.Cause(err))
 	case f.isHidden("."):
 		f.root.Close()
 		return skills.World{}, fmt.Errorf("the folder %s holds keys, secrets or tandem's own data; name another", c.Root)
@@ -130,14 +131,6 @@ func example(task, args string) skills.Example {
 // refuse is an error that another form could avoid.
 func refuse(format string, args ...any) error {
 	return skills.Errorf(skills.CodeInvalidForm, format, args...)
-}
-
-// cause strips an error of the system call and the absolute path, which tell a user nothing.
-func cause(err error) error {
-	if inner, ok := errors.AsType[*fs.PathError](err); ok {
-		return inner.Err
-	}
-	return err
 }
 
 // covered is the evidence of a read: code looked at all that was asked for, or else at all but the gaps.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"tandem/internal/fserror"
 	"tandem/internal/jsonobj"
 	"tandem/skills"
 )
@@ -151,9 +152,9 @@ func (f *folder) remove(c *change) error {
 		name := path.Join(c.Path, i.Path)
 		switch err := f.root.Remove(name); {
 		case err != nil && n == len(c.Before)-1:
-			return fmt.Errorf("%q cannot be deleted: %w", name, cause(err))
+			return fmt.Errorf("%q cannot be deleted: %w", name, fserror.Cause(err))
 		case err != nil:
-			return skills.Errorf(skills.CodeEffectUnknown, "only part of %q was deleted, since %q cannot be (%v); an undo puts that part back", c.Path, name, cause(err))
+			return skills.Errorf(skills.CodeEffectUnknown, "only part of %q was deleted, since %q cannot be (%v); an undo puts that part back", c.Path, name, fserror.Cause(err))
 		}
 	}
 	return nil

@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"unicode"
 
+	"tandem/internal/fserror"
 	"tandem/skills"
 )
 
@@ -79,7 +80,7 @@ func (f *folder) resolve(given string) (string, error) {
 	}
 	target, err := follow(f.absolute(name))
 	if err != nil {
-		return "", refuse("%q cannot be reached (%v); use another path", given, cause(err))
+		return "", refuse("%q cannot be reached (%v); use another path", given, fserror.Cause(err))
 	}
 	name, inside := within(f.dir, target)
 	switch {
@@ -118,7 +119,7 @@ func (f *folder) stat(name string) (fs.FileInfo, error) {
 }
 
 func errUnreadable(name string, err error) error {
-	return refuse("%q cannot be read: %v", name, cause(err))
+	return refuse("%q cannot be read: %v", name, fserror.Cause(err))
 }
 
 // errMissing offers the names that the form may have meant, and picks none of them.
