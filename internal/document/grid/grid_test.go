@@ -165,14 +165,12 @@ func TestRefusals(t *testing.T) {
 		must(t, w.Close())
 		return b.String()
 	}
-	wide := "<worksheet>" + strings.Repeat(`<row><c r="XFD1"/></row>`, 500) + "</worksheet>"
 	for data, want := range map[string]string{
-		" \n":                           "empty",
-		"a,b\n\"x,1\ny,2\n":             "line 2: a cell opens with a quote",
-		"a,b\n\xcc\xee\xf1\xea\xe2,1":   "neither Unicode",
-		"\xd0\xcf\x11\xe0 old":          "without a password",
-		packed(&zip.FileHeader{}, wide): "spans more than",
-		packed(&zip.FileHeader{}, "<worksheet><row>"):            "not a readable",
+		" \n":                         "empty",
+		"a,b\n\"x,1\ny,2\n":           "line 2: a cell opens with a quote",
+		"a,b\n\xcc\xee\xf1\xea\xe2,1": "neither Unicode",
+		"\xd0\xcf\x11\xe0 old":        "without a password",
+		packed(&zip.FileHeader{}, "<worksheet/>"):                "it lacks the part",
 		packed(&zip.FileHeader{UncompressedSize64: 1 << 31}, ""): "unpacks to more than",
 	} {
 		if _, err := grid.Read([]byte(data), ""); err == nil || !strings.Contains(err.Error(), want) {

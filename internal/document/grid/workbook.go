@@ -1,16 +1,19 @@
 package grid
 
 import (
-	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
-	"math"
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
-
-	"github.com/xuri/excelize/v2"
+	"unicode/utf16"
 )
+
+// maxSheetCells counts the empty cells and rows before a filled one too.
+const maxSheetCells = 3_000_000
+
+var errTooManyCells = fmt.Errorf("%w: the workbook spans more than %d cells; save the sheet as CSV", ErrTooLarge, maxSheetCells)
 
 // A Sheet is the cells of a worksheet, with nothing set aside. Numbers have all the digits that a
 // spreadsheet keeps, dates are in ISO form, and a formula is its saved result, or "=..." if it has none.
@@ -22,198 +25,162 @@ type Sheet struct {
 	Notices, Doubts []string
 }
 
+// A workbook is what its sheets share. They are streamed here, since excelize would hold each whole
+// at some hundred bytes a cell, and would stop at broken XML in silence.
+type workbook struct {
+	archive
+	texts    []string       // that cells name by number
+	styles   []int          // the id of each one's number format
+	codes    map[int]string // of the formats that it defines, by id
+	formats  map[int]format // of those in use, by id
+	from1904 bool
+	spanned  int // cells so far
+}
+
 // Sheets returns the worksheets of an xlsx file.
-func Sheets(data []byte) (sheets []Sheet, err error) {
-	unsaved, err := survey(data)
+func Sheets(data []byte) ([]Sheet, error) {
+	sheets, err := readSheets(data)
+	if err != nil && !errors.Is(err, ErrTooLarge) {
+		return nil, fmt.Errorf("it is not a readable xlsx workbook (%w); save it again as xlsx without a password, or as CSV", err)
+	}
+	return sheets, err
+}
+
+func readSheets(data []byte) (sheets []Sheet, err error) {
+	w := workbook{codes: map[int]string{}, formats: map[int]format{}}
+	if w.archive, err = openArchive(data); err != nil {
+		return nil, err
+	}
+	_, top, err := w.links("")
 	if err != nil {
 		return nil, err
 	}
-	defer func() {
-		if cause := recover(); cause != nil { // excelize trusts the indexes in a file
-			sheets, err = nil, damaged(fmt.Errorf("%v", cause))
-		}
-	}()
-	// With both limits equal, nothing is unpacked to a temporary file.
-	file, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: maxUnpacked, UnzipXMLSizeLimit: maxUnpacked})
+	index := cmp.Or(top["officeDocument"], "xl/workbook.xml")
+	parts, shared, err := w.links(index)
 	if err != nil {
-		return nil, damaged(err)
+		return nil, err
 	}
-	defer file.Close()
-	props, err := file.GetWorkbookProps()
+	err = cmp.Or(w.readTexts(cmp.Or(shared["sharedStrings"], "xl/sharedStrings.xml")), w.readStyles(cmp.Or(shared["styles"], "xl/styles.xml")))
 	if err != nil {
-		return nil, damaged(err)
+		return nil, err
 	}
-	w := workbook{file: file, from1904: props.Date1904 != nil && *props.Date1904, unsaved: unsaved, formats: map[int]format{}}
-	for _, name := range file.GetSheetList() {
-		sheet, err := w.read(name)
-		if err != nil {
-			return nil, damaged(err)
+	var sources []string
+	err = w.walk(index, func(e element) error {
+		switch e.Name.Local {
+		case "workbookPr":
+			w.from1904 = w.from1904 || e.flag("date1904") // an extension has an element of the same name
+		case "sheet":
+			if len(sheets) == len(parts) {
+				return errors.New("it lists more sheets than it has")
+			}
+			sheets = append(sheets, Sheet{Name: e.attribute("name"), Hidden: cmp.Or(e.attribute("state"), "visible") != "visible"})
+			sources = append(sources, parts[e.attribute("id")])
 		}
-		sheets = append(sheets, sheet)
+		return nil
+	})
+	for i := 0; err == nil && i < len(sheets); i++ {
+		err = w.readSheet(sources[i], &sheets[i])
+	}
+	if err != nil {
+		return nil, err
 	}
 	return sheets, nil
 }
 
-func damaged(cause error) error {
-	return fmt.Errorf("it is not a readable xlsx workbook (%w); save it again as xlsx without a password, or as CSV", cause)
+// span counts cells against the limit.
+func (w *workbook) span(cells int) error {
+	if w.spanned += min(cells, maxSheetCells+1); w.spanned > maxSheetCells {
+		return errTooManyCells
+	}
+	return nil
 }
 
-type workbook struct {
-	file     *excelize.File
-	from1904 bool
-	unsaved  bool // some formula has no saved result
-	formats  map[int]format
+func (w *workbook) readTexts(part string) error {
+	if !w.has(part) {
+		return nil
+	}
+	return w.walk(part, func(e element) error {
+		if e.Name.Local != "si" {
+			return nil
+		}
+		if len(w.texts) == maxSheetCells {
+			return errTooManyCells
+		}
+		text, err := richText(e)
+		w.texts = append(w.texts, text)
+		return err
+	})
 }
 
-func (w *workbook) read(name string) (Sheet, error) {
-	visible, err := w.file.GetSheetVisible(name)
-	if err != nil {
-		return Sheet{}, err
-	}
-	sheet := Sheet{Name: name, Hidden: !visible}
-	rows, err := w.file.GetRows(name, excelize.Options{RawCellValue: true})
-	if err != nil || len(rows) == 0 { // a chart has a sheet with no rows
-		return sheet, err
-	}
-	var hidden, unsaved []int
-	for r, cells := range rows {
-		for c, raw := range cells {
-			if cells[c], err = w.cell(name, c+1, r+1, raw); err != nil {
-				return sheet, err
-			}
-			if raw == "" && cells[c] != "" && (len(unsaved) == 0 || unsaved[len(unsaved)-1] != r+1) {
-				unsaved = append(unsaved, r+1)
-			}
+// richText joins the runs of a text, and leaves out the guide to its pronunciation.
+func richText(e element) (string, error) {
+	var whole strings.Builder
+	run := func(e element) error {
+		if e.Name.Local != "t" {
+			return e.skip()
 		}
+		text, err := e.text()
+		whole.WriteString(text)
+		return err
 	}
-	if err := w.fillMerged(name, rows); err != nil {
-		return sheet, err
-	}
-	for r, cells := range rows {
-		if filled(cells) == 0 {
-			continue
+	err := e.children(func(e element) error {
+		if e.Name.Local == "r" {
+			return e.children(run)
 		}
-		sheet.Rows = append(sheet.Rows, Row{r + 1, cells})
-		if shown, err := w.file.GetRowVisible(name, r+1); err == nil && !shown {
-			hidden = append(hidden, r+1)
-		}
-	}
-	if len(hidden) > 0 {
-		sheet.Doubts = append(sheet.Doubts, fmt.Sprintf("the sheet hides %s, which was read like the rest", lineList(hidden)))
-	}
-	if len(unsaved) > 0 {
-		sheet.Notices = append(sheet.Notices, fmt.Sprintf("formulas in %s have no saved result; open the workbook in a spreadsheet program and save it", lineList(unsaved)))
-	}
-	return sheet, nil
+		return run(e)
+	})
+	return unescape(whole.String()), err
 }
 
-func (w *workbook) cell(sheet string, column, row int, raw string) (string, error) {
-	value, notNumber := strconv.ParseFloat(raw, 64)
-	if notNumber != nil && (raw != "" || !w.unsaved) {
-		return strings.TrimSpace(raw), nil
+// escapes is how a workbook writes what XML cannot hold, such as _x000D_.
+var escapes = regexp.MustCompile(`(?:_x[\da-fA-F]{4}_)+`)
+
+func unescape(text string) string {
+	if !strings.Contains(text, "_x") {
+		return text
 	}
-	at, err := excelize.CoordinatesToCellName(column, row)
-	if err != nil {
-		return "", err
-	}
-	kind, err := w.file.GetCellType(sheet, at)
-	switch {
-	case err != nil:
-		return "", err
-	case raw == "":
-		formula, err := w.file.GetCellFormula(sheet, at)
-		if formula == "" {
-			return "", err
+	return escapes.ReplaceAllStringFunc(text, func(escaped string) string {
+		var units []uint16
+		for ; escaped != ""; escaped = escaped[len("_x000D_"):] {
+			unit, _ := strconv.ParseUint(escaped[2:6], 16, 16) // the pattern has checked it
+			units = append(units, uint16(unit))
 		}
-		return "=" + strings.TrimPrefix(formula, "="), err
-	case kind == excelize.CellTypeBool:
-		return strings.ToUpper(strconv.FormatBool(value != 0)), nil
-	case kind != excelize.CellTypeNumber && kind != excelize.CellTypeUnset:
-		return raw, nil
+		return string(utf16.Decode(units))
+	})
+}
+
+func (w *workbook) readStyles(part string) error {
+	if !w.has(part) {
+		return nil
 	}
-	style, err := w.file.GetCellStyle(sheet, at)
-	if err != nil {
-		return "", err
+	return w.walk(part, func(e element) error {
+		switch e.Name.Local {
+		case "numFmts":
+			return e.children(func(e element) error {
+				w.codes[e.number("numFmtId")] = e.attribute("formatCode")
+				return e.skip()
+			})
+		case "cellXfs":
+			return e.children(func(e element) error {
+				if e.Name.Local == "xf" {
+					w.styles = append(w.styles, e.number("numFmtId"))
+				}
+				return e.skip()
+			})
+		}
+		return nil
+	})
+}
+
+func (w *workbook) format(style int) format {
+	if style < 0 || style >= len(w.styles) {
+		return format{}
 	}
-	f, known := w.formats[style]
+	id := w.styles[style]
+	f, known := w.formats[id]
 	if !known {
-		if s, err := w.file.GetStyle(style); err == nil { // a workbook need not have styles
-			f = formatOf(s)
-		}
-		w.formats[style] = f
+		f = formatOf(id, w.codes[id])
+		w.formats[id] = f
 	}
-	return f.show(value, w.from1904), nil
-}
-
-// fillMerged repeats a label down the rows that it spans. A number is not repeated: it would count twice.
-func (w *workbook) fillMerged(name string, rows [][]string) error {
-	merged, err := w.file.GetMergeCells(name, true)
-	for _, m := range merged {
-		column, top, _ := excelize.CellNameToCoordinates(m.GetStartAxis())
-		_, bottom, _ := excelize.CellNameToCoordinates(m.GetEndAxis())
-		if top < 1 || top > len(rows) || column > len(rows[top-1]) || isNumeric(rows[top-1][column-1]) {
-			continue
-		}
-		for r := top; r < min(bottom, len(rows)); r++ {
-			if column <= len(rows[r]) {
-				rows[r][column-1] = rows[top-1][column-1]
-			}
-		}
-	}
-	return err
-}
-
-// A format is what a cell's number format says of its meaning.
-type format struct {
-	date, clock, percent bool
-	currency             string
-}
-
-var (
-	formatCurrency = regexp.MustCompile(`\[\$([^\]-]+)|(?:^|[^\[])([$€£¥₹])`)
-	formatLiterals = regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^\]]{3,}\]|general`)
-)
-
-func formatOf(s *excelize.Style) (f format) {
-	if s.CustomNumFmt == nil {
-		id := s.NumFmt
-		f.date = id >= 14 && id <= 17 || id == 22 || id >= 27 && id <= 31 || id == 36 || id >= 50 && id <= 58
-		f.clock = id >= 18 && id <= 21 || id >= 45 && id <= 47
-		f.percent = id == 9 || id == 10
-		return f
-	}
-	if m := formatCurrency.FindStringSubmatch(*s.CustomNumFmt); m != nil {
-		f.currency = m[1] + m[2]
-	}
-	code := formatLiterals.ReplaceAllString(strings.ToLower(*s.CustomNumFmt), "")
-	f.clock = strings.ContainsAny(code, "hs")
-	f.date = strings.ContainsAny(code, "yd") || strings.Contains(code, "m") && !f.clock
-	f.percent = strings.Contains(code, "%")
 	return f
-}
-
-func (f format) show(value float64, from1904 bool) string {
-	if f.date && value >= 1 && value < 3e6 {
-		if t, err := excelize.ExcelDateToTime(value, from1904); err == nil {
-			return strings.TrimSuffix(t.Round(time.Second).Format(time.DateTime), " 00:00:00")
-		}
-	}
-	switch {
-	case f.clock && value >= 0 && value < 1e4:
-		seconds := int(math.Round(value * 86400))
-		return fmt.Sprintf("%d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60)
-	case f.percent:
-		return fifteenDigits(value*100) + "%"
-	case f.currency != "":
-		return fifteenDigits(value) + " " + f.currency
-	}
-	return fifteenDigits(value)
-}
-
-// fifteenDigits drops the noise of binary fractions, as spreadsheets do.
-func fifteenDigits(value float64) string {
-	if value != math.Trunc(value) {
-		value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', 15, 64), 64)
-	}
-	return strconv.FormatFloat(value, 'f', -1, 64)
 }
