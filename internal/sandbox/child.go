@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"sync"
 	"syscall"
 	"time"
@@ -26,6 +27,8 @@ func init() {
 
 // serve answers one request and ends the process.
 func serve() {
+	// A terminal or a service manager signals the whole group, and what becomes of the work is for the parent to say.
+	signal.Ignore(os.Interrupt, syscall.SIGTERM)
 	time.Local = time.UTC
 	stdin := bufio.NewReader(os.Stdin)
 	line, err := stdin.ReadBytes('\n')

@@ -21,6 +21,13 @@ func TestChildEndsWhenItsParentIsGone(t *testing.T) {
 	}
 }
 
+func TestChildHasNoneOfTheEnvironment(t *testing.T) {
+	t.Setenv("TANDEM_TOKEN", "secret")
+	if cmd, err := command(t.Context()); err != nil || strings.Contains(strings.Join(cmd.Environ(), " "), "secret") {
+		t.Errorf("the child would get the token, or cannot start: %v", err)
+	}
+}
+
 func TestProgramsWaitForATurn(t *testing.T) {
 	for range cap(turns) {
 		turns <- struct{}{}

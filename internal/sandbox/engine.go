@@ -27,7 +27,7 @@ func evaluate(req request, report func(reply)) error {
 	script, err := compile(req.Source)
 	var plain Result
 	if err == nil && !req.CompileOnly {
-		plain, err = execute(script, req.Variables)
+		plain, err = execute(script, req.Variables, false)
 	}
 	if fault, ok := errors.AsType[*Error](err); ok {
 		fault.Line = min(fault.Line, strings.Count(strings.TrimRight(req.Source, " \t\r\n"), "\n")+1)
@@ -44,7 +44,7 @@ func evaluate(req request, report func(reply)) error {
 	unsure.Doubts = append(slices.Clip(plain.Doubts), unwatched)
 	report(reply{Result: unsure})
 	if rewritten, ok := watch(script); ok {
-		if watched, err := execute(rewritten, req.Variables); err == nil && bytes.Equal(watched.Value, plain.Value) {
+		if watched, err := execute(rewritten, req.Variables, true); err == nil && bytes.Equal(watched.Value, plain.Value) {
 			report(reply{Result: watched})
 		}
 	}
@@ -82,7 +82,7 @@ func compile(source string) (string, error) {
 	return "", thrown(Syntax, err)
 }
 
-func execute(script string, variables map[string]json.RawMessage) (Result, error) {
+func execute(script string, variables map[string]json.RawMessage, isSecond bool) (Result, error) {
 	vm, err := newVM()
 	if err != nil {
 		return Result{}, err
@@ -92,7 +92,7 @@ func execute(script string, variables map[string]json.RawMessage) (Result, error
 	if err != nil {
 		return Result{}, err
 	}
-	returned, err := vm.Call(prelude, script, input, marker)
+	returned, err := vm.Call(prelude, script, input, marker, isSecond)
 	if err != nil {
 		return Result{}, thrown(Thrown, err)
 	}

@@ -29,7 +29,7 @@ func TestExactValues(t *testing.T) {
 		{"function f(n) { return n ? n + f(n - 1) : 0 }\nconsole.log(f(x))", "500", "125250"},
 		{"let n = x, s = 0; while (n) { s += n % 10; n = Math.floor(n / 10) } s ^= 0; return (s << 1 | 1) - -+'2'", "1987", "53"},
 		{"[new Date(2024, 1, 29), new Date(0).getTimezoneOffset(), [3, 1, 2].sort(), `a\n${x * 2}`]", "2", `["2024-02-29T00:00:00.000Z",0,[1,2,3],"a\n4"]`},
-		{"['std', 'os', 'require', 'process', 'fetch', 'performance', 'scriptArgs', 'print'].filter(name => name in globalThis)", "0", "[]"},
+		{"['std', 'os', 'require', 'process', 'fetch', 'performance', 'scriptArgs', 'print', 'Intl', 'setTimeout'].filter(name => name in globalThis)", "0", "[]"},
 	} {
 		got, err := run(t.Context(), c.source, c.x)
 		if err != nil || string(got.Value) != c.want || len(got.Doubts)+len(got.Cautions) > 0 {
