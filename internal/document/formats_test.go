@@ -152,6 +152,16 @@ func TestCalendar(t *testing.T) {
 		"Event: Plan, then do\nStarts: 2025-03-04 09:30 Europe/Oslo\nRepeats: FREQ=DAILY\n\nEvent: Leave\nStarts: 2025-03-05\nEnds: 2025-03-06", "repeating")
 }
 
+func TestAnAttendeeWhoDeclinedIsNotJustListed(t *testing.T) {
+	wantText(t, read(t, "a.ics", "BEGIN:VCALENDAR\nBEGIN:VEVENT\nATTENDEE;CN=Ann;PARTSTAT=DECLINED:MAILTO:a@b.example\nATTACH:cid:1\nEND:VEVENT\nEND:VCALENDAR"),
+		"Attendee: Ann <a@b.example> (declined)", "attachment")
+}
+
+func TestAFormulasDigitsDoNotRunTogether(t *testing.T) {
+	wantText(t, read(t, "a.docx", zipped(t, "word/document.xml", `<p><oMath><f><num><t>1</t></num><den><sSup><e><t>10</t></e><sup><t>2</t></sup></sSup></den></f></oMath></p>`)),
+		"1/10^2", "formula")
+}
+
 func TestPDF(t *testing.T) {
 	d := read(t, "a.pdf", pdf("Invoice 17", "", "Total 40"))
 	if wantText(t, d, "Invoice 17\n\nTotal 40", "page 2"); d.Place(strings.Index(d.Text, "Total")) != "page 3" {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/emersion/go-message"
 	_ "github.com/emersion/go-message/charset" // for mail that is not UTF-8
@@ -44,12 +45,28 @@ func (d *Document) mailText(source io.Reader, depth int) (string, error) {
 	}
 	var head strings.Builder
 	for _, key := range []string{"From", "To", "Cc", "Date", "Subject"} {
-		if value, _ := entity.Header.Text(key); value != "" { // after an error it is the value as written
+		if value := d.headerText(entity.Header, key); value != "" {
 			head.WriteString(key + ": " + value + "\n")
 		}
 	}
 	body, err := d.partText(entity, depth)
 	return head.String() + "\n" + body, err
+}
+
+// headerText joins the lines that have a key. Old programs write them in their own character set.
+func (d *Document) headerText(header message.Header, key string) string {
+	var values []string
+	for fields := header.FieldsByKey(key); fields.Next(); {
+		if value, _ := fields.Text(); value != "" { // after an error it is the value as written
+			values = append(values, value)
+		}
+	}
+	text := strings.Join(values, ", ")
+	if !utf8.ValidString(text) {
+		text, _ = textfile.DecodeWindows([]byte(text))
+		d.assume("has a %s line that is not UTF-8, so it was read as Windows-1252", key)
+	}
+	return text
 }
 
 // tolerate passes over an unknown character set or encoding, which leaves the part usable.

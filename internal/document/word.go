@@ -132,11 +132,11 @@ func openWordElement(f *flow, decoder *xml.Decoder, e xml.StartElement, style ru
 			f.write(style.mark(text))
 		}
 		return false, err
-	case "del", "moveFrom", "rPrChange", "Fallback", "tabs": // a Fallback repeats what stands before it
+	case "del", "moveFrom", "rPrChange", "pPrChange", "Fallback", "tabs": // a Fallback repeats what stands before it
 		return false, decoder.Skip()
-	case "tab":
+	case "tab", "ptab":
 		f.write("\t")
-	case "br", "cr":
+	case "br", "cr", "p": // a text box has paragraphs within a paragraph
 		f.separate("\n")
 	case "noBreakHyphen":
 		f.write("-")
@@ -144,7 +144,17 @@ func openWordElement(f *flow, decoder *xml.Decoder, e xml.StartElement, style ru
 		f.openRow()
 	case "tc":
 		f.openCell()
-	case "pic", "chart", "object":
+	case "den":
+		f.write("/")
+	case "sup":
+		f.write("^")
+	case "oMath":
+		d.skip("the layout of a formula")
+	case "sym":
+		d.skip("a character from a symbol font")
+	case "altChunk", "subDoc":
+		d.skip("another document inside it")
+	case "pic", "imagedata", "chart", "relIds", "object": // relIds is a diagram
 		d.skip("a picture or chart")
 	case "pStyle":
 		for _, a := range e.Attr {
