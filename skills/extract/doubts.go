@@ -18,27 +18,33 @@ var (
 	clauseMark = lazy.Regexp(`(?i)[,;:.?!] |\n|\b(?:and|but|so|because)\b`)
 	negation   = lazy.Regexp(`(?i)\b(?:no|not|never|cannot|stop|avoid|neither|nor)\b[^.#]|n['’]t\b`)
 	notAbout   = lazy.Regexp(`(?i)(?:\bnot|n['’]t|nothing)\b.*\b(?:about|regarding|concern\w*|mean|to do with)\b`)
-	disowned   = lazy.Regexp(`(?i)^\W*(?:is|was)(?: not|n['’]t) (?:the|my|our|mine|right|correct)\b`)
+	disowned   = lazy.Regexp(`(?i)^\W*(?:is|was)(?: not|n['’]t) (?:the|my|our|mine|right|correct)\b|^ (?:is|was) (?:\pL+ ){1,2}\pL+['’]s\W*$`)
 
 	// revises matches what changes a value that was given earlier.
 	revises   = lazy.Regexp(`(?i)\b(?:correct(?:ion|ed)|make (?:that|it)|scratch that|i meant?|should (?:read|have been)|(?:number|id|code|reference) (?:is|was) (?:wrong|incorrect))\b`)
 	moves     = lazy.Regexp(`(?i)\b(?:moved|extended|postponed|rescheduled|brought forward|changed|revised|reduced|raised|superseded)\b`)
 	turnsAway = lazy.Regexp(`(?i)\b(?:but|now|though|although|however)\b`)
-	later     = lazy.Regexp(`(?i)\b(?:the|my|our) (?:new|second|latest|next|other) one\b`)
+	later     = lazy.Regexp(`(?i)\b(?:(?:the|my|our|a) (?:new|second|latest|next|other) one|(?:a|the) \pL+er one|the one (?:before|after)|this (?:one|time)|mine|my own)\b`)
+	nowadays  = lazy.Regexp(`(?i)\b(?:today|now|this time|update[d:])`)
 	withdraws = lazy.Regexp(`(?i)\b(?:cancel\w*|declin\w+|dropped|withdr\w+|except|apart from|excluding)\b`)
 
-	limit    = lazy.Regexp(`(?i)(?:\b(?:over|under|above|below|least|most|about|around|approx\w*\.?|roughly|nearly|almost|up to|between|\d+ (?:to|and))|[<>~≈≤≥]) ?$`)
-	rate     = lazy.Regexp(`(?i)^(?: \pL+)? ?(?:/|\+|(?:per|each|apiece|too|off|a (?:day|night|week|month|year|head))\b)`)
-	owed     = lazy.Regexp(`(?i)\b(?:pay|payable|due|balance|owed?|grand|final|gross|net)\b`)
-	unfilled = lazy.Regexp(`(?i)^(?:tb[acd]\b|to be \pL+ed$|see |same as |as (?:above|below)|unknown\b|pending$|not yet\b|[\[<{].*[\]>}]$|x+$|\?+$)`)
+	limit  = lazy.Regexp(`(?i)(?:\b(?:over|under|above|below|least|most|about|around|approx\w*\.?|roughly|nearly|almost|up to|between|\d+ (?:to|and))|[<>~≈≤≥]) ?$`)
+	rate   = lazy.Regexp(`(?i)^(?: \pL+)? ?(?:/|\+|(?:per|each|apiece|too|off|an? \pL+)\b)`)
+	owed   = lazy.Regexp(`(?i)\b(?:pay|payable|due|balance|owed?|grand|final|gross|net)\b`)
+	scaled = lazy.Regexp(`(?i)\bin (?:thousands|millions|billions|cents|pence)\b|(?:^|\s)000s?\b`)
+	// adjusts matches what makes a number one term of a sum, or an amount that is given without one.
+	adjusts  = lazy.Regexp(`(?i)\b(?:add|another|more|fewer|less|plus|minus|extra|additional|minimum|maximum|half|double|twice|couple|pair|dozen|alone|free|and (?:me|myself)|my \pL+ and i)\b`)
+	unfilled = lazy.Regexp(`(?i)^(?:(?:ditto|same|any|various)$|not? \pL|tb[acd]\b|to be \pL+ed$|see |same as |as (?:above|below)|unknown\b|pending$|not yet\b|[\[<{].*[\]>}]$|x+$|\?+$)`)
 	spelled  = lazy.Regexp(`(?i)\w[ (\[]+at[ )\]]+[\w-]+(?:[ (\[]+dot[ )\]]+|\.)\pL{2}`)
 	isFax    = lazy.Regexp(`(?i)\bfax\b\W*(?:\pL+\W+)?$`)
 	extended = lazy.Regexp(`(?i)^,? ?\(?(?:ext|x)\w*\.? ?\d`)
 	givesOwn = lazy.Regexp(`(?i)\b(?:i am|i['’]m|this is|name is|name:|from:?) $`)
 
-	asksForRate = mention.Set(`per each unit rate`)
-	wholeOf     = mention.Set(`grand order invoice receipt bill`)
-	writers     = mention.Set(`customer sender user client caller buyer applicant`)
+	article      = lazy.Regexp(`(?i)\ban? \pL`)
+	countsThings = mention.Set(`quantity qty count`)
+	asksForRate  = mention.Set(`per each unit rate`)
+	wholeOf      = mention.Set(`grand order invoice receipt bill`)
+	writers      = mention.Set(`customer sender user client caller buyer applicant`)
 )
 
 // nearby bounds the text around a value that is searched for its clause.
@@ -76,7 +82,7 @@ func (r *reading) overlooked(s *slot) string {
 	if s.choice.null() {
 		return r.doubtNull(s)
 	}
-	return cmp.Or(r.doubtStanding(s), r.doubtAmount(s), r.doubtField(s))
+	return cmp.Or(r.doubtStanding(s), r.doubtAmount(s), r.doubtField(s), r.doubtWording(s))
 }
 
 func (r *reading) doubtNull(s *slot) string {
@@ -87,10 +93,11 @@ func (r *reading) doubtNull(s *slot) string {
 			return "the text speaks of it, and may give it in other words"
 		}
 	}
-	for _, m := range r.leftOver() {
-		if s.Kind == mention.Number && slices.ContainsFunc(s.Words, isPeriod) && isPeriod(strings.ToLower(r.of(m.Span))) {
-			return r.couldBe(m)
-		}
+	if s.Kind == mention.Number && (adjusts().MatchString(r.ownText()) || slices.ContainsFunc(s.Words, countsThings) && article().MatchString(r.ownText())) {
+		return "the text may give it in other words"
+	}
+	if doubt := r.otherPeriod(s); doubt != "" {
+		return doubt
 	}
 	if s.Kind == mention.Email && spelled().MatchString(r.text) {
 		return "the text may spell it out"
@@ -101,6 +108,27 @@ func (r *reading) doubtNull(s *slot) string {
 var period = lazy.Regexp(`\b(?:minute|hour|day|night|weekend|week|fortnight|month|year|duration)s?\b`)
 
 func isPeriod(text string) bool { return period().MatchString(text) }
+
+// otherPeriod looks for the "week" of "a week and 3 nights".
+func (r *reading) otherPeriod(s *slot) string {
+	for _, m := range r.leftOver() {
+		if s.Kind == mention.Number && slices.ContainsFunc(s.Words, isPeriod) && !m.Overlaps(s.choice.Span) && isPeriod(strings.ToLower(r.of(m.Span))) {
+			return r.couldBe(m)
+		}
+	}
+	return ""
+}
+
+// ownText returns the words that were read, less those of quoted mails, signatures and footers.
+func (r *reading) ownText() string {
+	var own []string
+	for _, w := range r.scanned.Words {
+		if r.part(w.Span) == material.Own {
+			own = append(own, w.Lower)
+		}
+	}
+	return strings.Join(own, " ")
+}
 
 // doubtStanding looks for a value that the text denies, takes back or leaves blank.
 func (r *reading) doubtStanding(s *slot) string {
@@ -115,7 +143,7 @@ func (r *reading) doubtStanding(s *slot) string {
 		s.Kind != mention.ID && negation().MatchString(before), disowned().MatchString(after):
 		return "the text may deny or qualify it"
 	case revises().MatchString(rest), (s.Kind == mention.Number || s.Kind == mention.Time) && moves().MatchString(rest),
-		s.Kind != mention.ID && turnsAway().MatchString(r.text[c.End:line.End]):
+		!s.Kind.Shaped() && nowadays().MatchString(rest), s.Kind != mention.ID && turnsAway().MatchString(r.text[c.End:line.End]):
 		return "the text may go on to change it"
 	}
 	return ""
@@ -136,13 +164,17 @@ func (r *reading) doubtAmount(s *slot) string {
 		return "it may be negative"
 	case limit().MatchString(head), !perUnit && rate().MatchString(tail):
 		return "it may be a bound, a rate or a difference"
+	case scaled().MatchString(r.ownText()):
+		return "the number may be in another unit"
+	case adjusts().MatchString(head + " " + tail):
+		return "the text may add to it or take from it"
 	}
 	for _, m := range r.leftOver() {
 		if m.Kind == mention.Number && slices.Contains(s.Words, "total") && owed().MatchString(r.of(r.sentence(m.Span))) {
 			return r.couldBe(m)
 		}
 	}
-	return ""
+	return r.otherPeriod(s)
 }
 
 // doubtField looks for a value that may be that of another field, be it one that the schema lacks.
@@ -217,6 +249,8 @@ func (r *reading) toldApart(s, other *slot) bool {
 	return !listed && r.likeness(s, c)+r.likeness(other, theirs) > r.likeness(other, c)+r.likeness(s, theirs)+2*fieldMargin
 }
 
+var andWriter = lazy.Regexp(`(?i)\band (?:me|i|us)\b`)
+
 var joinsItems = lazy.Regexp(`(?i)^(?:[\s,;&/"'“”*•-]|\b(?:and|the|an?|some)\b|\d+[.)])*$`)
 
 // overlookedInList looks for items that the text takes back, quotes, or names apart from the others.
@@ -230,6 +264,11 @@ func (r *reading) overlookedInList(l *list) string {
 			return "the text may deny an item or take it back"
 		case i > 0 && len(l.Item.Fields) == 0 && !q.field.Kind.Shaped() && !joinsItems().MatchString(r.text[min(l.best.quotes[i-1].End, q.Start):q.Start]):
 			return "the text does not name its items together"
+		case andWriter().MatchString(line):
+			return "the text may not name every item"
+		}
+		if doubt := r.doubtWords(r.context(q.span)); doubt != "" {
+			return doubt
 		}
 	}
 	return ""

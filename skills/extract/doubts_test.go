@@ -19,6 +19,9 @@ func TestWordingThatMisleadsAllReadersAlike(t *testing.T) {
 	nights := reading{object("nights" + number), `{"nights":"3"}`}
 	due := reading{object("due_date" + date), `{"due_date":"3 March 2031"}`}
 	trip := reading{object("origin", "destination"), `{"origin":"Lisbon","destination":"Porto"}`}
+	email := reading{object("email"), `{"email":"ana@example.com"}`}
+	anyDate := reading{object("date" + date), `{"date":"3 March 2031"}`}
+	place := reading{object("destination"), `{"destination":"Lisbon"}`}
 	guests := reading{object("guests" + texts), `{"guests":["Ana","Bo"]}`}
 	for _, c := range []struct {
 		text string
@@ -30,6 +33,33 @@ func TestWordingThatMisleadsAllReadersAlike(t *testing.T) {
 		{"Order 4471 is not the one.", order, false},
 		{"Order 4471 was fine. The new one is late.", order, false},
 		{"Order 4471 is late.\nThanks\nAna\nPS correction: it is 44718", order, false},
+		{"Can you track my recent order 4471?", order, true},
+		{"My sister's order 4471 came on time.", order, false},
+		{"Money order 4471 is enclosed.", order, false},
+		{"Unlike order 4471, the lamp is late.", order, false},
+		{"Order 4471 came. My second order is lost.", order, false},
+		{"The last digits of the order number are 4471.", order, false},
+		{"Order number: ****4471", order, false},
+		{"I think it is order 4471.", order, false},
+
+		{"Hi, the total comes to 120. Thanks!", total, true},
+		{"Acme Ltd\nTotal: 120\nPage 1 of 1", total, true},
+		{"Half of the total is 120.", total, false},
+		{"The total would be 120.", total, false},
+		{"Is the total 120?", total, false},
+		{"The total is 120. VAT comes on top.", total, false},
+		{"All amounts in thousands.\nTotal: 120", total, false},
+		{"We stay a week and 3 nights.", nights, false},
+		{"I am travelling alone.", reading{object("guests" + number), `{}`}, false},
+		{"Book a table for 3 March 2031.", anyDate, true},
+		{"Book me a table. I have been a member since 3 March 2031.", anyDate, false},
+		{"Date of birth: 3 March 2031", anyDate, false},
+		{"The parcel is late. Please write to me at ana@example.com.", email, true},
+		{"I wrote to ana@example.com.", email, false},
+		{"My email is ana@example.com. Do not use it.", email, false},
+		{"I want to fly to Lisbon.", place, true},
+		{"I am in Lisbon.", place, false},
+		{"I want to go somewhere near Lisbon.", place, false},
 
 		{"Grand total: 120", total, true},
 		{"Tax total: 120", total, false},
@@ -56,6 +86,8 @@ func TestWordingThatMisleadsAllReadersAlike(t *testing.T) {
 		{"Write to ana at example dot com.", reading{object("email"), `{}`}, false},
 
 		{"The guests are Ana and Bo.", guests, true},
+		{"The guests are Ana and Bo and me.", guests, false},
+		{"The guests are Ana and Bo. Bo has since dropped out.", guests, false},
 		{"Ana and Bo cannot come.", guests, false},
 		{"The guests are Ana, and the host is Bo.", guests, false},
 	} {

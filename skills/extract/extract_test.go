@@ -54,6 +54,7 @@ func object(fields ...string) json.RawMessage {
 const (
 	number = `={"type":["number","null"]}`
 	date   = `={"type":["string","null"],"format":"date"}`
+	holder = `holder_name={"type":["string","null"],"description":"Who has the keys"}`
 	texts  = `={"type":"array","items":{"type":"string"}}`
 )
 
@@ -76,7 +77,7 @@ func TestRightReadingsAreVerified(t *testing.T) {
 		{"a date", "Payment is due on 3 March 2031.", object("due_date" + date), `{"due_date":"3 March 2031"}`, `{"due_date":"2031-03-03"}`},
 		{"labelled lines", "Guest: Ines Okafor\r\nRoom type: sea view", object("guest", "room_type"), `{"guest":"ines okafor","room_type":"sea view"}`, `{"guest":"Ines Okafor","room_type":"sea view"}`},
 		{"a clause on its line", "Note: do not fold it.", object("note"), `{"note":"do not fold it."}`, `{"note":"do not fold it"}`},
-		{"a name that two models give", "The keys are with Ines Okafor.", object("holder_name"), `{"holder_name":"with Ines Okafor"}`, `{"holder_name":"Ines Okafor"}`},
+		{"a name that two models give", "The keys are with Ines Okafor.", object(holder), `{"holder_name":"with Ines Okafor"}`, `{"holder_name":"Ines Okafor"}`},
 		{"a list", "The guests are Ana, Bo Lind and Cy.", object("guests" + texts), `{"guests":["Ana","Bo Lind","Cy"]}`, `{"guests":["Ana","Bo Lind","Cy"]}`},
 		{
 			"a nested object behind a reference", "Write to ines@example.com about ticket 4471.",
@@ -165,7 +166,7 @@ func TestThePlannerIsSparedWhatCannotChangeTheResult(t *testing.T) {
 	} {
 		worker, planner := knows(`{"holder_name":"`+c.worker+`"}`), knows(`{"holder_name":"Ines Okafor"}`)
 		r := skilltest.Setup{Skills: []skills.Skill{extract.Skill()}, Worker: worker, Planner: planner, Embed: skilltest.EmbedWords, Logprob: -0.001}.Start(t)
-		got := ask(r, c.text, object("holder_name"))
+		got := ask(r, c.text, object(holder))
 		if skilltest.Want(t, got, c.verdict, `{"holder_name":"Ines Okafor"}`); got.Usage.Planner.Calls > 0 != c.asked {
 			t.Errorf("%s: %d calls to the planner", c.text, got.Usage.Planner.Calls)
 		}
