@@ -46,7 +46,7 @@ func duckResults(status int, body []byte) (found Results, _ error) {
 		case hasClass(n, "no-results") || hasClass(n, "result--no-result"):
 			saysNone = true
 		case hasClass(n, "web-result") && !hasClass(n, "result--ad"):
-			if hit := duckHit(n); hit.URL != "" {
+			if hit := duckHit(n); isPage(hit.URL) {
 				found.Hits = append(found.Hits, hit)
 			}
 		}

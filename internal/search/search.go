@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/time/rate"
 )
@@ -197,16 +198,20 @@ func (c *Client) resting() error {
 	return nil
 }
 
-// usable keeps the first hits that are web pages, each once, with their texts bounded.
+// usable keeps the first hits, each once, with their texts bounded.
 func usable(hits []Result) (kept []Result) {
 	for _, hit := range hits {
-		u, err := url.Parse(hit.URL)
-		isPage := err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" && len(hit.URL) <= maxURL
-		if isPage && len(kept) < maxResults && !slices.ContainsFunc(kept, func(r Result) bool { return r.URL == hit.URL }) {
+		if len(kept) < maxResults && !slices.ContainsFunc(kept, func(r Result) bool { return r.URL == hit.URL }) {
 			kept = append(kept, Result{hit.URL, oneLine(hit.Title, maxTitle), oneLine(hit.Snippet, maxSnippet)})
 		}
 	}
 	return kept
+}
+
+func isPage(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != "" && len(address) <= maxURL &&
+		utf8.ValidString(address) && !strings.ContainsFunc(address, unicode.IsControl)
 }
 
 func oneLine(text string, most int) string {

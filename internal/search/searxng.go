@@ -26,7 +26,9 @@ type jsonHit struct{ URL, Title, Content string }
 
 func hitsOf(all []jsonHit) (hits []Result) {
 	for _, hit := range all {
-		hits = append(hits, Result{hit.URL, hit.Title, hit.Content})
+		if isPage(hit.URL) {
+			hits = append(hits, Result{hit.URL, hit.Title, hit.Content})
+		}
 	}
 	return hits
 }

@@ -54,12 +54,12 @@ var sheetsAsWritten = map[string]string{
 
 	"<sheetData><row>":                    "not a readable",
 	sheetData(`<row r="2"/><row r="1"/>`): "row 1 comes after row 2",
-	sheetData(`<row><c r="A1"><v>1</v></c><c r="A1"><v>2</v></c></row>`):    "two cells in column 1",
-	sheetData(`<row><c t="s"><v>3</v></c></row>`):                           "a text that the workbook lacks",
-	sheetData(`<row r="2999999"><c><v>1</v></c></row>`):                     "[{2999999 [1]}]",
-	sheetData(`<row r="3000000"><c><v>1</v></c></row>`):                     "spans more than 3000000",
-	sheetData(strings.Repeat(`<row><c r="XFD1"/></row>`, 200)):              "spans more than 3000000",
-	sheetData("") + `<mergeCells><mergeCell ref="A1:XFD999"/></mergeCells>`: "spans more than 3000000",
+	sheetData(`<row><c r="A1"><v>1</v></c><c r="A1"><v>2</v></c></row>`):        "two cells in column 1",
+	sheetData(`<row><c t="s"><v>3</v></c></row>`):                               "a text that the workbook lacks",
+	sheetData(`<row r="2999999"><c><v>1</v></c></row>`):                         "[{2999999 [1]}]",
+	sheetData(`<row r="3000000"><c><v>1</v></c></row>`):                         "spans more than 3000000",
+	sheetData(strings.Repeat(`<row r="1"><c r="A1"/><c r="XFD1"/></row>`, 200)): "spans more than 3000000",
+	sheetData("") + `<mergeCells><mergeCell ref="A1:XFD999"/></mergeCells>`:     "spans more than 3000000",
 }
 
 func TestSheetsAreReadAsWrittenOrRefused(t *testing.T) {

@@ -20,6 +20,7 @@ type worksheet struct {
 
 	row, column int // of the latest cell
 	rowStyle    int
+	rowHidden   bool
 	cells       []string // of that row
 
 	hidden, unsaved []int // rows
@@ -80,7 +81,14 @@ func (s *worksheet) readRow(e element) error {
 	if e.Name.Local != "row" {
 		return e.skip()
 	}
-	row := cmp.Or(e.number("r"), s.row+1)
+	s.rowStyle, s.rowHidden = e.number("s"), e.flag("hidden")
+	if err := s.moveTo(cmp.Or(e.number("r"), s.row+1)); err != nil {
+		return err
+	}
+	return e.children(s.readCell)
+}
+
+func (s *worksheet) moveTo(row int) error {
 	if row < s.row {
 		return fmt.Errorf("row %d comes after row %d", row, s.row)
 	}
@@ -89,12 +97,12 @@ func (s *worksheet) readRow(e element) error {
 	}
 	if row > s.row {
 		s.endRow()
-		s.row, s.column, s.rowStyle = row, 0, e.number("s")
-		if e.flag("hidden") {
+		s.row, s.column = row, 0
+		if s.rowHidden {
 			s.hidden = append(s.hidden, row)
 		}
 	}
-	return e.children(s.readCell)
+	return nil
 }
 
 func (s *worksheet) endRow() {
@@ -107,11 +115,15 @@ func (s *worksheet) readCell(e element) (err error) {
 	if e.Name.Local != "c" {
 		return e.skip()
 	}
-	column := s.column + 1
+	column, row := s.column+1, s.row
 	if name := e.attribute("r"); name != "" {
-		if column, _, err = excelize.CellNameToCoordinates(name); err != nil {
-			return err
-		}
+		column, row, err = excelize.CellNameToCoordinates(name)
+	}
+	if err == nil && row != s.row { // a row may leave its number to its cells
+		err = s.moveTo(row)
+	}
+	if err != nil {
+		return err
 	}
 	if err := s.span(max(column-s.column, 1)); err != nil {
 		return err
@@ -138,9 +150,9 @@ func (s *worksheet) content(cell element) (string, error) {
 		case e.Name.Local == "v" && value == "":
 			value, err = e.text()
 			saved = kind == "str" // only a text may be empty
-		case e.Name.Local == "is" && kind == "inlineStr":
+		case e.Name.Local == "is" && value == "":
 			value, err = richText(e)
-			saved = true
+			kind, saved = "inlineStr", true
 		case e.Name.Local == "f":
 			formula, err = s.formula(e, cell.attribute("r"))
 		default:
