@@ -9,6 +9,8 @@ import (
 const (
 	// governors put the verb after them into a statement, a question or a purpose.
 	governors lexicon = "to i we will would should might may must could i'll we'll"
+	// deliberates holds what people meet for. No tool does it, so these are not among the verbs of orders.
+	deliberates lexicon = "discuss debate consider decide agree talk rethink reconsider assess evaluate negotiate"
 	// restarts show that an order begins afresh.
 	restarts lexicon = "so please now but just you"
 )
@@ -32,7 +34,7 @@ func (c *Clause) inSeries(t *Tool) string {
 			if lexicon("or nor").has(joiner) {
 				return fmt.Sprintf("the negation in %q may cover it too; give it in a sentence of its own", owner.Text)
 			}
-		case verbs()[w.lower] == nil || !governors.has(ahead[i-1].lower) || w.span == owner.verb.span && !owner.mused:
+		case verbs()[w.lower] == nil && !deliberates.has(w.lower) || !governors.has(ahead[i-1].lower) || w.span == owner.verb.span && !owner.mused:
 		case lexicon("need want").has(w.lower), owner.Act() == Change && owner.pivot() == ahead[i-1].start: // "move it to trash and ..."
 		case owner != c && t.act != Remove && t.act != Change && owner.givesPurpose(w):
 		default:

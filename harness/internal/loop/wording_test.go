@@ -23,7 +23,7 @@ func TestAnOrderThatDoesNotStandChangesNothing(t *testing.T) {
 		"waiting":    {inOffice("Once Bo agrees, cancel the dentist"), inOffice("Cancel the dentist when I say so"), inOffice(`Tomorrow message Bo "hi"`)},
 		"not the user's": {
 			inOffice("Bo said, cancel the dentist"), inOffice("Here is a text I got. Cancel the dentist."), inOffice("Bo will ring and cancel the dentist"),
-			inOffice("Did Bo move the review and cancel the dentist?"),
+			inOffice("Did Bo move the review and cancel the dentist?"), inOffice("Book a call to discuss and move the dentist to Friday at 4pm"),
 		},
 		"negated": {
 			inOffice("Do not move the review and cancel the dentist"), inOffice("You must not, ever, cancel the dentist"),
