@@ -45,9 +45,13 @@ func Answer(ctx context.Context, model workers.Model, q Question) (pool.Reply, e
 var mayAskForNumber = regexp.MustCompile(`(?is)\bhow (?:many|much|long|far|old)\b|\b(?:number|total|percent\w*|calculate|compute|convert|express)\b|` +
 	`\d.*\?|\b(?:what|find)\b.*\d|\d\s*[-+*/×÷^]\s*\d`)
 
+// asksForTime matches a question whose answer has figures, but is more than one number.
+var asksForTime = regexp.MustCompile(`(?i)(?:^|[.?!:\n]\s*)when (?:is|was|are|were|do|does|did|will)\b|\b(?:what|which)(?:['’]s| is| was| will be)?(?: the)? (?:date|day|weekday|month|time)\b`)
+
 // instructions speak of numbers only where one may be wanted, or a small model answers anything with one.
 func (q Question) instructions() string {
-	if mayAskForNumber.MatchString(q.Text) || len(q.Documents) > 0 && strings.Contains(q.Text, "?") {
+	numeric := mayAskForNumber.MatchString(q.Text) || len(q.Documents) > 0 && strings.Contains(q.Text, "?")
+	if numeric && !asksForTime.MatchString(q.Text) {
 		return "Answer briefly. If the answer is a number, give just the number."
 	}
 	return "Answer briefly."

@@ -72,12 +72,15 @@ func TestAnswerAsksForABareNumberOnlyWhereOneMayBeWanted(t *testing.T) {
 		return pool.Reply{Content: req.Messages[0].Content}, nil
 	}
 	for task, want := range map[string]bool{
-		"Suggest a name for a bicycle shop.":     false,
-		"Write a note to thank my 2 neighbours.": false,
-		"Who wrote Hamlet?":                      false,
-		"How many legs has a spider?":            true,
-		"What is 44 times 26":                    true,
-		"12 * 7":                                 true,
+		"Suggest a name for a bicycle shop.":           false,
+		"Write a note to thank my 2 neighbours.":       false,
+		"Who wrote Hamlet?":                            false,
+		"It is 3 May 2031. What is the date tomorrow?": false,
+		"When did Apollo 11 land?":                     false,
+		"When Bo eats 3 of 5 pears, what is left?":     true,
+		"How many legs has a spider?":                  true,
+		"What is 44 times 26":                          true,
+		"12 * 7":                                       true,
 	} {
 		got, err := planner.Answer(t.Context(), repeats, planner.Question{Text: task})
 		if err != nil || strings.Contains(got.Content, "number") != want {
