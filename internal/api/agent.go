@@ -72,7 +72,7 @@ func (r *factRequest) Resolve(ctx huma.Context) []error { return r.body.Resolve(
 
 func (s *server) saveMemory(ctx context.Context, in *factRequest) (*reply[memory.Memory], error) {
 	var fact Fact
-	if err := s.decode(in.body, maxFactBody, &fact); err != nil {
+	if err := s.decode(&in.body, maxFactBody, &fact); err != nil {
 		return nil, err
 	}
 	m, err := memory.New(fact.Fact)

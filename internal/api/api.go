@@ -14,6 +14,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
+	"golang.org/x/sync/semaphore"
 
 	"tandem/harness"
 	"tandem/internal/activity"
@@ -44,7 +45,8 @@ type Config struct {
 
 type server struct {
 	Config
-	api huma.API
+	api   huma.API
+	large *semaphore.Weighted // a large body takes its size
 }
 
 // Register adds /v1/tasks, the other routes of the task API and /openapi.json to mux.
@@ -65,7 +67,7 @@ func Register(mux *http.ServeMux, c Config) {
 	}
 	config.Security = []map[string][]string{{}, {"token": {}}}
 
-	s := &server{Config: c, api: humago.New(mux, config)}
+	s := &server{Config: c, api: humago.New(mux, config), large: semaphore.NewWeighted(largeAtOnce)}
 	s.taskRoutes()
 	s.eventRoute()
 	s.agentRoutes()

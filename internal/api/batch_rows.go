@@ -45,7 +45,8 @@ func (r *correctRequest) Resolve(ctx huma.Context) []error { return r.body.Resol
 
 func (s *server) correct(ctx context.Context, in *correctRequest) (*reply[batch.Row], error) {
 	var given NewValue
-	if err := s.decode(in.body, maxCorrection, &given); err != nil {
+	defer in.body.release()
+	if err := s.decode(&in.body, maxCorrection, &given); err != nil {
 		return nil, err
 	}
 	return answer(s.Queue.Correct(ctx, in.ID, in.Number, &batch.Correction{Value: given.Value, Note: given.Note}))

@@ -55,7 +55,8 @@ type uploadReply struct {
 
 func (s *server) submitBatch(ctx context.Context, in *uploadRequest) (*uploadReply, error) {
 	var u Upload
-	if err := s.decode(in.body, MaxBody, &u); err != nil {
+	defer in.body.release()
+	if err := s.decode(&in.body, MaxBody, &u); err != nil {
 		return nil, err
 	}
 	layout, items, err := s.read(u)
@@ -85,7 +86,8 @@ type PreviewRow struct {
 
 func (s *server) previewBatch(_ context.Context, in *uploadRequest) (*reply[Preview], error) {
 	var u Upload
-	if err := s.decode(in.body, MaxBody, &u); err != nil {
+	defer in.body.release()
+	if err := s.decode(&in.body, MaxBody, &u); err != nil {
 		return nil, err
 	}
 	layout, items, err := s.read(u)

@@ -90,13 +90,16 @@ func (s *server) submit(ctx context.Context, in *submitRequest) (*submitReply, e
 		return nil, err
 	}
 	var task queue.TaskBody
-	if err := s.decode(in.body, MaxBody, &task); err != nil {
+	defer in.body.release()
+	if err := s.decode(&in.body, MaxBody, &task); err != nil {
 		return nil, err
 	}
 	if err := s.Admit(ctx, &task.Task); err != nil {
 		return nil, err
 	}
-	state, err := s.Queue.Submit(ctx, task.Task, queue.SubmitOptions{Form: task.Form, Key: in.Key, FailFast: in.FailFast, Unattended: in.Unattended, Wait: patience})
+	state, err := s.Queue.Submit(ctx, task.Task, queue.SubmitOptions{
+		Form: task.Form, Key: in.Key, FailFast: in.FailFast, Unattended: in.Unattended, Wait: patience, Stored: in.body.release,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -161,7 +164,7 @@ func (r *decideRequest) Resolve(ctx huma.Context) []error { return r.body.Resolv
 func (s *server) decide(approve bool) func(context.Context, *decideRequest) (*reply[queue.State], error) {
 	return func(ctx context.Context, in *decideRequest) (*reply[queue.State], error) {
 		var decision Decision
-		if err := s.decode(in.body, maxDecision, &decision); err != nil {
+		if err := s.decode(&in.body, maxDecision, &decision); err != nil {
 			return nil, err
 		}
 		if approve {

@@ -58,7 +58,7 @@ func (q *Queue) Vet(every harness.Task, items []batch.Item) error {
 		}
 		err := q.validate(item.Task, SubmitOptions{})
 		if err == nil {
-			_, err = submission(TaskBody{Task: item.Task})
+			_, err = submission(newID(), TaskBody{Task: item.Task})
 		}
 		if refusal, ok := errors.AsType[*InvalidError](err); ok {
 			items[i].Refusal = &skills.Error{Code: refusal.Code, Message: refusal.Message}
@@ -82,7 +82,7 @@ func (q *Queue) SubmitBatch(ctx context.Context, layout batch.Layout, items []ba
 			continue
 		}
 		item.Task.Job = b.Job
-		task, err := submission(TaskBody{Task: item.Task})
+		task, err := submission(newID(), TaskBody{Task: item.Task})
 		if err != nil {
 			return Batch{}, err
 		}

@@ -24,6 +24,7 @@ type Queue struct {
 	config Config
 	store  *store.Store
 	room   *semaphore.Weighted // a run takes one unit, and a suspect all of them
+	large  *semaphore.Weighted // a large task takes its size
 	outage outage
 
 	uploaded chan struct{} // a batch has rows to queue
@@ -60,7 +61,7 @@ func Open(ctx context.Context, c Config) (*Queue, error) {
 		c.OnOpen(s)
 	}
 	q := &Queue{
-		config: c, store: s, room: semaphore.NewWeighted(math.MaxInt32),
+		config: c, store: s, room: semaphore.NewWeighted(math.MaxInt32), large: semaphore.NewWeighted(largeAtOnce),
 		draining: make(chan struct{}), drained: make(chan struct{}), uploaded: make(chan struct{}, 1),
 	}
 	if err := q.start(ctx); err != nil {

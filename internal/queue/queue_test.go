@@ -19,6 +19,7 @@ var behaviours = map[string]func(*testing.T, Config){
 	"results keep digits and meta":           testResult,
 	"a key gives one task":                   testIdempotency,
 	"lists filter and page":                  testList,
+	"large tasks take turns":                 testLarge,
 	"jobs take turns":                        testFairness,
 	"cancelling ends a task once":            testCancel,
 	"approval survives a restart":            testApproval,

@@ -29,37 +29,45 @@ const titleLength = 120
 
 // Submit returns once the task is on disk.
 func (q *Queue) Submit(ctx context.Context, t harness.Task, o SubmitOptions) (State, error) {
-	if err := q.accepting(); err != nil {
-		return State{}, err
-	}
-	if err := q.validate(t, o); err != nil {
-		return State{}, err
-	}
-	in, err := submission(TaskBody{Task: t, Form: o.Form})
-	if err != nil {
-		return State{}, err
-	}
-	in.Key, in.FailFast, in.Unattended = o.Key, o.FailFast, o.Unattended
-	watch := q.store.Watch(in.ID) // begun first, it hears of the task and need not read it
+	id, patience, onStored := newID(), o.Wait, o.Stored // so that o, with its form, is not kept for the wait
+	watch := q.store.Watch(id)                          // begun first, it hears of the task and need not read it
 	defer watch.Stop()
-	stored, err := q.store.Submit(ctx, in)
+	stored, err := q.accept(ctx, id, t, o)
 	if err != nil {
 		return State{}, err
 	}
-	if o.Wait != 0 && !stored.Status.Ended() {
-		if stored.ID != in.ID { // its key named an earlier task
+	if onStored != nil {
+		onStored()
+	}
+	if patience != 0 && !stored.Status.Ended() {
+		if stored.ID != id { // its key named an earlier task
 			watch = q.store.Watch(stored.ID)
 			defer watch.Stop()
 		}
 		// The task is stored, so a wait that fails must not look like a refusal.
-		if later, err := q.await(ctx, watch, o.Wait); err == nil {
+		if later, err := q.await(ctx, watch, patience); err == nil {
 			return later, nil
 		}
 	}
 	return q.state(ctx, stored, nearFront), nil
 }
 
-func submission(t TaskBody) (store.Submission, error) {
+func (q *Queue) accept(ctx context.Context, id string, t harness.Task, o SubmitOptions) (store.Task, error) {
+	if err := q.accepting(); err != nil {
+		return store.Task{}, err
+	}
+	if err := q.validate(t, o); err != nil {
+		return store.Task{}, err
+	}
+	in, err := submission(id, TaskBody{Task: t, Form: o.Form})
+	if err != nil {
+		return store.Task{}, err
+	}
+	in.Key, in.FailFast, in.Unattended = o.Key, o.FailFast, o.Unattended
+	return q.store.Submit(ctx, in)
+}
+
+func submission(id string, t TaskBody) (store.Submission, error) {
 	deadline, err := parseDeadline(t.Deadline)
 	if err != nil {
 		return store.Submission{}, err
@@ -69,7 +77,7 @@ func submission(t TaskBody) (store.Submission, error) {
 		return store.Submission{}, invalid("now", "%v", err) // all else that can fail was checked
 	}
 	return store.Submission{
-		ID: newID(), Label: t.ID, Job: t.Job, Title: title(t.Input), Deadline: deadline, Body: body, Meta: t.Meta,
+		ID: id, Label: t.ID, Job: t.Job, Title: title(t.Input), Deadline: deadline, Body: body, Meta: t.Meta,
 		Session: t.Session, Said: t.Input, Bound: t.World != "" || t.Root != "",
 	}, nil
 }

@@ -38,7 +38,8 @@ type SubmitOptions struct {
 
 	Form json.RawMessage // run the task's skill on this form, through Config.Call
 
-	Wait time.Duration // once the task is stored, wait so long, as Queue.Wait does
+	Wait   time.Duration // once the task is stored, wait so long, as Queue.Wait does
+	Stored func()        // optional; called before that wait, which holds none of the task's memory
 }
 
 // A State is a task's result so far, with where it stands in the queue.

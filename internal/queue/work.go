@@ -84,9 +84,18 @@ func (q *Queue) call(ctx context.Context, run *store.Run, options harness.Option
 			result = failure("the task panicked: %v", cause)
 		}
 	}()
+	release, err := q.awaitTurn(ctx, run)
+	if err != nil {
+		return unstarted(ctx, err)
+	}
+	defer release()
 	var task TaskBody
-	if err := json.Unmarshal(run.Body, &task); err != nil {
-		return failure("the stored task is damaged: %v", err)
+	err = persist(ctx, func() (err error) {
+		task, err = run.Input(ctx)
+		return err
+	})
+	if err != nil {
+		return unstarted(ctx, err)
 	}
 	// "Tomorrow" must not move while a task is queued. The stored body stays as it came, for its Idempotency-Key.
 	if task.Now.IsZero() {
@@ -122,11 +131,16 @@ func (q *Queue) conclude(run *store.Run, result harness.Result, events []harness
 	} else if run.Task.Lane == store.Stalled {
 		q.outage.end() // the place that this run frees makes the lane fetch again
 	}
-	return persist(q.running, func() error {
-		if stalled && !run.Task.FailFast {
+	return persist(q.running, func() (err error) {
+		var t store.Task
+		switch {
+		case stalled && !run.Task.FailFast:
 			return run.Stall(ctx, events)
+		case result.Error == tooLate:
+			t, err = run.Abort(ctx, tooLate)
+		default:
+			t, err = run.Finish(ctx, events, result)
 		}
-		t, err := run.Finish(ctx, events, result)
 		if err == nil && t.Status.Ended() {
 			q.report(t)
 		}

@@ -7,16 +7,21 @@ import (
 	"math/rand/v2"
 
 	"tandem/harness"
+	"tandem/skills"
 )
+
+// LargeTask is the size in bytes above which a claim leaves a task's input on disk.
+const LargeTask = 256 << 10
 
 // A Run is one node's right to work on a task. Once the task is cancelled or taken over, the run's
 // writes fail with ErrFenced.
 //
-// Claim, Record, Finish and Stall are called one at a time, and may be repeated after ErrUnavailable.
+// Claim, Record, Finish, Abort and Stall are called one at a time, and may be repeated after ErrUnavailable.
 type Run struct {
-	Task Task   // as it was claimed
-	Body []byte // the submitted JSON
+	Task Task  // as it was claimed
+	Size int64 // of the submitted JSON
 
+	body   []byte // that JSON, unless it is large
 	store  *Store
 	ticket Ticket
 	token  int64
@@ -44,9 +49,18 @@ func (r *Run) Claim(ctx context.Context) error {
 			return ErrFenced
 		}
 		r.Task, r.events = t, t.Events
-		tx.row(`SELECT body FROM tandem_inputs WHERE task = $1`, args{t.Seq}, &r.Body)
+		tx.row(`SELECT length(body), CASE WHEN length(body) <= $2 THEN body END FROM tandem_inputs WHERE task = $1`, args{t.Seq, LargeTask}, &r.Size, &r.body)
 		return nil
 	})
+}
+
+// Input returns the task as it was submitted.
+func (r *Run) Input(ctx context.Context) (input TaskBody, err error) {
+	if r.Size > LargeTask {
+		return r.store.Input(ctx, r.Task)
+	}
+	err = json.Unmarshal(r.body, &input)
+	return input, err
 }
 
 // Holds reports whether the task, as given, is still this run's.
@@ -86,6 +100,11 @@ func (r *Run) Finish(ctx context.Context, events []harness.Event, result harness
 		tx.addEvents(t, r.events, encoded, len(events))
 		tx.stop(t, result)
 	})
+}
+
+// Abort fails a task that did not start, with what its earlier runs have changed.
+func (r *Run) Abort(ctx context.Context, cause *skills.Error) (Task, error) {
+	return r.fenced(ctx, func(tx *tx, t *Task) { tx.abort(t, harness.Failed, cause.Code, cause.Message) })
 }
 
 // Stall puts the task back until an endpoint is up. A run with no journal to resume from leaves no
