@@ -296,6 +296,7 @@ func (compatible) load(ctx context.Context, l *lease) error {
 type listing struct {
 	Data []struct {
 		ID           string
+		Aliases      []string
 		Meta, Status json.RawMessage
 	}
 }

@@ -2,7 +2,7 @@ package pool_test
 
 import (
 	"encoding/json"
-	"io"
+	"fmt"
 	"math/rand/v2"
 	"net"
 	"net/http"
@@ -315,11 +315,12 @@ func TestValidate(t *testing.T) {
 func TestLlamaServersHabits(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		server := fakemodel.New(fakemodel.Config{Kind: "llamacpp"})
+		began := time.Now()
 		var posts atomic.Int64
 		habits := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			switch {
 			case r.URL.Path == "/props":
-				_, _ = io.WriteString(w, `{"chat_template_caps":{"supports_tools":false}}`)
+				fmt.Fprintf(w, `{"chat_template_caps":{"supports_tools":false},"is_sleeping":%t}`, time.Since(began) > time.Second)
 			case r.Method == http.MethodPost && posts.Add(1)%2 == 1:
 				panic(http.ErrAbortHandler) // a kept connection that it had closed
 			default:
@@ -341,6 +342,49 @@ func TestLlamaServersHabits(t *testing.T) {
 		req := ask("Weather?")
 		req.Tools = []pool.Tool{weather}
 		r.fails(req, pool.ErrBadRequest, "does not support tools")
+		req = ask("As JSON, please.")
+		req.JSON = true
+		r.chat(req)
+		same(t, "the schema of JSON mode", string(server.Calls()[3].Schema), `{"type":"object"}`)
+		same(t, "resident", r.Models(t.Context())[0].Resident, true)
+		time.Sleep(3 * time.Second)
+		same(t, "resident while it sleeps", r.Models(t.Context())[0].Resident, false)
+	})
+}
+
+func TestARoutersModelIsTheSameLoadedOrNot(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		server := fakemodel.New(fakemodel.Config{Kind: "llamacpp"})
+		router := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path != "/v1/models" {
+				server.ServeHTTP(w, r)
+				return
+			}
+			status, meta := "unloaded", "null"
+			if len(server.Calls()) > 0 {
+				status, meta = "loaded", `{"n_params":7,"n_ctx":512}`
+			}
+			fmt.Fprintf(w, `{"data":[{"id":"a","aliases":["quick"],"meta":%s,"status":{"value":%q,"args":["--model","/m/a.gguf"]}},
+				{"id":"twin","status":{"value":"unloaded","args":["--model","C:\\m\\a.gguf"]}},
+				{"id":"b","status":{"value":"unloaded","args":["--hf-repo","maker/b"]}}]}`, meta, status)
+		})
+		r := &rig{t: t}
+		var err error
+		r.Pool, err = pool.New(pool.Config{
+			Endpoints: []pool.Endpoint{{URL: "http://a", Kind: pool.LlamaCpp, Worker: "quick", Planner: "twin", Embedder: "b", Coder: "absent"}},
+			Transport: fakemodel.Network{"a": router},
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer r.Close()
+		before := r.Models(t.Context())
+		same(t, "missing", r.endpoint(0).Missing, []string{"absent"})
+		same(t, "one file, another file", []bool{before[0].Digest == before[1].Digest, before[0].Digest == before[2].Digest}, []bool{true, false})
+		r.chat(ask("Hello"))
+		time.Sleep(3 * time.Second)
+		after := r.Models(t.Context())[0]
+		same(t, "once loaded", []any{before[0].Resident, after.Resident, after.Context, after.Digest}, []any{false, true, 512, before[0].Digest})
 	})
 }
 

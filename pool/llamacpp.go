@@ -19,6 +19,8 @@ var llamaCppTraits = traits{
 		{"too large to process", classTooLong},
 		{"context size has been exceeded", classCrowded}, // the slots' shared pool, not this prompt
 		{"unavailable_error", classBusy},
+		{"model limit reached", classBusy}, // a router, while two loads race for its last place
+		{"proxy error: ", classCrash},      // a router, whose child has died
 		{"failed to parse input at pos", classOutput},
 		{"output that does not match the expected", classOutput}, // the same, in later versions
 		{"requires --jinja", classUnsupported},
@@ -31,6 +33,7 @@ var llamaCppTraits = traits{
 		{"failed to parse", classRequest},
 		{"failed to load", classCannotLoad},
 		{"is not loaded", classCannotLoad},
+		{"is not running", classBusy}, // a router has just pushed the model out
 		{"not found", classMissing},
 		{"compute error", classCrash},
 	},
@@ -53,6 +56,9 @@ func newLlamaCpp(w wire) llamaCpp {
 }
 
 func (s llamaCpp) chat(ctx context.Context, o *order, out *collector) error {
+	if o.JSON && o.Schema == nil {
+		o.Schema = json.RawMessage(`{"type":"object"}`) // some versions make no grammar for a bare json_object
+	}
 	f := commonFields(o)
 	f["max_tokens"] = o.MaxTokens
 	sampling := cmp.Or(o.Sampling, greedy)
@@ -64,11 +70,9 @@ func (s llamaCpp) chat(ctx context.Context, o *order, out *collector) error {
 	if o.wantsLogprobs() && len(o.Tools) == 0 {
 		f["n_probs"] = max(o.TopLogprobs, 1) // with none it reports no token at all
 	}
-	if o.Prompt != "" && o.shaped() {
+	if o.Prompt != "" && o.Schema != nil {
 		delete(f, "response_format")
-		if f["json_schema"] = o.Schema; o.Schema == nil {
-			f["json_schema"] = fields{"type": "object"}
-		}
+		f["json_schema"] = o.Schema
 	}
 	switch o.Think {
 	case "", ThinkOn:
@@ -104,24 +108,45 @@ func (s llamaCpp) inspect(ctx context.Context) (map[string]sighting, error) {
 	_ = s.fetch(ctx, root+"/props", nil, &props) // optional; a router describes no model there
 	models := map[string]sighting{}
 	for _, name := range s.cfg.modelNames() {
-		seen := sighting{residence: loaded}
-		seen.dropsTools = gjson.GetBytes(props, "chat_template_caps.supports_tools").Type == gjson.False
-		for _, m := range list.Data {
-			// Only a router reports a status. A plain server has one model, and answers to any name.
-			status := gjson.GetBytes(m.Status, "value").Str
-			if status != "" && m.ID != name {
-				seen.unlisted = list.lacks(name)
-				continue
-			}
-			seen.window = int(cmp.Or(gjson.GetBytes(m.Meta, "n_ctx").Int(), gjson.GetBytes(props, "default_generation_settings.n_ctx").Int()))
-			seen.digest, seen.parameters = fingerprint(m.Meta), gjson.GetBytes(m.Meta, "n_params").Int()
-			if status != "" && status != "loaded" {
-				seen.residence = notLoaded
-			}
-		}
-		models[name] = seen
+		models[name] = sight(name, list, props)
 	}
 	return models, nil
+}
+
+func sight(name string, list listing, props []byte) sighting {
+	seen := sighting{residence: loaded, unlisted: len(list.Data) > 0}
+	seen.dropsTools = gjson.GetBytes(props, "chat_template_caps.supports_tools").Type == gjson.False
+	for _, m := range list.Data {
+		// Only a router reports a status. A plain server has one model, and answers to any name.
+		status := gjson.GetBytes(m.Status, "value").Str
+		switch {
+		case status == "":
+			seen.digest = fingerprint(m.Meta)
+		case m.ID == name || slices.Contains(m.Aliases, name):
+			seen.digest = fileFingerprint(m.Status)
+		default:
+			continue
+		}
+		seen.unlisted, seen.parameters = false, gjson.GetBytes(m.Meta, "n_params").Int()
+		seen.window = int(cmp.Or(gjson.GetBytes(m.Meta, "n_ctx").Int(), gjson.GetBytes(props, "default_generation_settings.n_ctx").Int()))
+		if status != "" && status != "loaded" || gjson.GetBytes(props, "is_sleeping").Bool() {
+			seen.residence = notLoaded
+		}
+	}
+	return seen
+}
+
+// fileFingerprint is a router's stand-in for a digest. It tells a model's shape only while that is
+// loaded, and a digest that came and went would void exams and embeddings at each swap.
+func fileFingerprint(status []byte) string {
+	args := gjson.GetBytes(status, "args").Array()
+	for _, flag := range []string{"--model", "--hf-file", "--hf-repo"} {
+		if i := slices.IndexFunc(args, func(arg gjson.Result) bool { return arg.Str == flag }); i >= 0 && i+1 < len(args) {
+			file := args[i+1].Str
+			return fmt.Sprintf("%x", sha256.Sum256([]byte(file[strings.LastIndexAny(file, `/\`)+1:])))
+		}
+	}
+	return ""
 }
 
 // fingerprint stands in for a digest, which llama-server does not report. It leaves out the name,
