@@ -72,7 +72,11 @@ func TestTandemsOwnFilesAreNotWritten(t *testing.T) {
 		d.tandem("run", "--root", d.dir, "--skill", "write_file", "Write hello to "+path).want(1, path)
 		d.holds(path, "")
 	}
+	if got := d.tandem("doctor", "--no-exam"); strings.Contains(got.stdout, "write_file") {
+		t.Errorf("doctor objects to approving a folder's skill: %s", got.stdout)
+	}
 	d.configure("approve: [run_command]\n")
+	d.tandem("doctor", "--no-exam").want(1, "each command must be approved")
 	d.tandem("run", "1 + 1").want(2, "each command must be approved")
 }
 

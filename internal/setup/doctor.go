@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/dustin/go-humanize"
 	"github.com/jackc/pgx/v5"
@@ -41,7 +40,7 @@ type Doctor struct {
 	Config   *config.Config
 	Machine  Machine
 	Progress Progress
-	Skills   func() (*skills.Registry, error) // loads the built-in skills and those of the config
+	Skills   func() (*skills.Registry, error) // loads the built-in skills and those of the config, and checks approve
 	NoExam   bool                             // call no model
 }
 
@@ -133,14 +132,9 @@ func (d *checkup) checkDatabase(ctx context.Context) {
 func (d *checkup) checkSkills() *skills.Registry {
 	registry, err := d.Skills()
 	if err != nil {
-		d.note(Problem, "skills", "Correct the file, or move it out of the skills folder.", "%v", err)
+		d.note(Problem, "skills", "Correct that. A broken file can also be moved out of the skills folder.", "%v", err)
 		return nil
 	}
 	d.ok("skills", "%d loaded", len(registry.All()))
-	for _, name := range d.Config.Approve {
-		if !slices.ContainsFunc(registry.All(), func(s skills.Skill) bool { return s.Name == name }) {
-			d.note(Warning, "skills", "Correct the name; `tandem skills list` shows them all.", "approve names %s, which is no skill", name)
-		}
-	}
 	return registry
 }

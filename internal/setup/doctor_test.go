@@ -55,8 +55,7 @@ func TestDoctorNamesEachProblemAndItsFix(t *testing.T) {
 		"broken skill": {func(p patient) {
 			p.Skills = func() (*skills.Registry, error) { return nil, errors.New("a.yaml line 2") }
 		}, "problem skills", "a.yaml line 2"},
-		"unknown approval": {func(p patient) { p.Config.Approve = []string{"tiket"} }, "warning skills", "tiket"},
-		"no votes":         {func(p patient) { p.NoExam = false }, "problem vote", "little has no vote in"},
+		"no votes": {func(p patient) { p.NoExam = false }, "problem vote", "little has no vote in"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)

@@ -20,7 +20,7 @@ const (
 
 var (
 	errBrokeOff = errors.New("the download broke off")
-	errSilent   = errors.New("the server stopped sending")
+	errSilent   = errors.New("the server sent nothing")
 )
 
 // A remoteFile is a file to download, whose size and checksum are known.
@@ -53,6 +53,8 @@ func request(ctx context.Context, method, url string, header http.Header) (*http
 	}
 	return resp, nil
 }
+
+func silentFor(wait time.Duration) error { return fmt.Errorf("%w for %v", errSilent, wait) }
 
 // partPath names a download by its checksum, so that a resumed one never mixes two versions.
 func (j *job) partPath(f remoteFile) string {
@@ -116,7 +118,7 @@ func (j *job) complete(ctx context.Context, f remoteFile) error {
 func fetchRest(ctx context.Context, f remoteFile, path string, offset int64, meter *meter) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	watchdog := time.AfterFunc(f.silence, func() { cancel(errSilent) })
+	watchdog := time.AfterFunc(f.silence, func() { cancel(silentFor(f.silence)) })
 	defer watchdog.Stop()
 
 	header := bearer(f.token)

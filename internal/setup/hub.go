@@ -126,7 +126,7 @@ func (j *job) listFiles(ctx context.Context, r recipe) ([]remoteFile, error) {
 	seconds, _ := strconv.ParseUint(env.Get("HF_HUB_DOWNLOAD_TIMEOUT"), 10, 16)
 	silence := max(defaultSilence, time.Duration(seconds)*time.Second)
 
-	ctx, cancel := context.WithTimeout(ctx, silence)
+	ctx, cancel := context.WithTimeoutCause(ctx, silence, fmt.Errorf("%w; HF_HUB_DOWNLOAD_TIMEOUT gives it more seconds", silentFor(silence)))
 	defer cancel()
 	resp, err := request(ctx, http.MethodGet, base+"/api/models/"+r.repo+"/tree/main?recursive=true", bearer(token))
 	if err != nil {

@@ -125,7 +125,7 @@ func (j *job) fromRelease(ctx context.Context, dir string) error {
 }
 
 func releaseChecksum(ctx context.Context, base, name string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, defaultSilence)
+	ctx, cancel := context.WithTimeoutCause(ctx, defaultSilence, silentFor(defaultSilence))
 	defer cancel()
 	resp, err := request(ctx, http.MethodGet, base+"/sha256sum.txt", nil)
 	if err != nil {
@@ -141,7 +141,7 @@ func releaseChecksum(ctx context.Context, base, name string) (string, error) {
 }
 
 func contentLength(ctx context.Context, url string) (int64, error) {
-	ctx, cancel := context.WithTimeout(ctx, defaultSilence)
+	ctx, cancel := context.WithTimeoutCause(ctx, defaultSilence, silentFor(defaultSilence))
 	defer cancel()
 	resp, err := request(ctx, http.MethodHead, url, nil)
 	if err != nil {
