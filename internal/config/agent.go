@@ -96,7 +96,8 @@ func (c *Config) fences(env Env) Fences {
 	for _, variable := range []string{"OLLAMA_MODELS", "HF_HOME", "LLAMA_CACHE", "GENIEX_DATADIR"} {
 		protected = append(protected, env.Get(variable))
 	}
-	for _, models := range []string{".ollama", ".lmstudio", ".cache/huggingface", ".cache/geniex", ".cache/llama.cpp", "Library/Caches/llama.cpp"} {
+	for _, models := range []string{".ollama", ".lmstudio", ".cache/huggingface", ".cache/geniex",
+		".cache/llama.cpp", "Library/Caches/llama.cpp", "AppData/Local/llama.cpp"} {
 		protected = append(protected, filepath.Join(env.Home(), models))
 	}
 	return Fences{

@@ -27,6 +27,7 @@ var changes = map[string]struct {
 }{
 	"create":    {"write_file", form{"path": "x/y/n.md", "content": "new"}, tree{"x/": "", "x/y/": "", "x/y/n.md": "new"}, "", "x/y/n.md"},
 	"overwrite": {"write_file", form{"path": "a.txt", "content": "new"}, tree{"a.txt": "new"}, "overwrites a.txt (4 B", "a.txt"},
+	"profile":   {"write_file", form{"path": "Profile.ps1", "content": "ls"}, tree{"Profile.ps1": "ls"}, "other programs", "Profile.ps1"},
 	"settings":  {"write_file", form{"path": ".profile", "content": "ls"}, tree{".profile": "ls"}, "other programs", ".profile"},
 	"append":    {"append_file", form{"path": "a.txt", "text": "more"}, tree{"a.txt": "old\nmore\n"}, "", "a.txt"},
 	"rename":    {"move_file", form{"path": "a.txt", "to": "c.txt"}, tree{"a.txt": "-", "c.txt": "old\n"}, "moves a.txt", "a.txt"},

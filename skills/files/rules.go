@@ -19,7 +19,7 @@ import (
 var secretNames = []string{
 	".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", ".password-store", ".git", "keychains", "keyrings",
 	".env", ".env.*", "*.env", ".envrc", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".my.cnf", ".htpasswd",
-	".git-credentials", ".vault-token", ".*_history", "id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*",
+	".git-credentials", ".vault-token", ".*_history", "fish_history", "psreadline", "id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*",
 	"*.pem", "*.key", "*.p8", "*.p12", "*.pfx", "*.ppk", "*.jks", "*.keystore", "*.kdbx", "*.ovpn", "*.tfstate", "*.tfvars",
 	"credentials", "credentials.json", "credentials.toml", ".credentials*", "client_secret*.json", "token.json", "*.keys.json",
 	".secrets", "secrets.json", "secrets.yaml", "secrets.yml", "secrets.toml", "tandem.yaml",
@@ -27,14 +27,18 @@ var secretNames = []string{
 }
 
 var (
-	secretFolders = []string{"/.config/gcloud/", "/.config/gh/", "/.config/rclone/", "/huggingface/token/"}
+	secretFolders = []string{
+		"/.config/gcloud/", "/.config/gh/", "/.config/rclone/", "/huggingface/token/",
+		"/appdata/roaming/gcloud/", "/appdata/roaming/github cli/", "/appdata/roaming/rclone/", "/appdata/roaming/gnupg/",
+		"/appdata/roaming/postgresql/", "/appdata/roaming/microsoft/protect/",
+	}
 	systemSecrets = []string{"/proc", "/sys", "/dev", "/run/secrets", "/run/credentials", "/etc/shadow", "/etc/gshadow", "/etc/ssh", "/etc/ssl/private"}
 	sampleNames   = []string{".env.example", ".env.sample", ".env.template"}
 	copySuffixes  = []string{"~", ".bak", ".backup", ".old", ".orig", ".save"}
 	modelNames    = []string{".ollama", "*.gguf", "*.safetensors", "*.onnx"}
 
 	// settingNames are where programs find what to run, so even adding to them needs approval.
-	settingNames = []string{".*", "appdata", "launchagents", "launchdaemons"}
+	settingNames = []string{".*", "appdata", "launchagents", "launchdaemons", "profile.ps1", "*_profile.ps1"}
 
 	// programNames need no executable bit to be run. A skill or an MCP server may well start one.
 	programNames = []string{

@@ -53,6 +53,7 @@ func TestSecretsStayUnseen(t *testing.T) {
 	before := d.tree()
 	for _, name := range []string{
 		".env", "app/../.env", "app/.ENV.local", "app/site.PEM.bak", ".ssh/notes.txt", ".\u017fsh/notes.txt", ".config/gh/hosts.yml",
+		"AppData/Roaming/GitHub CLI/hosts.yml", "PSReadLine/ConsoleHost_history.txt",
 		"own/data.txt", "OWN/data.txt", "innocent.txt", "keys/notes.txt", "keys/new.txt", "app/tandem.yaml", "pasted.txt",
 	} {
 		d.refuses("read_file", form{"path": name}, "secrets")
