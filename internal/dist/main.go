@@ -65,6 +65,12 @@ func run(version, out string, names []string) error {
 	return os.WriteFile(filepath.Join(out, "SHA256SUMS"), []byte(sums.String()), 0o644)
 }
 
+// packed has the pathspecs of the manual, and of all that it links to.
+var packed = []string{
+	"LICENSE", "README.md", "docs", "examples", "deploy", ":!deploy/*.go", ":!deploy/container",
+	"bench/instructor", "bench/web", "harness/example_test.go", "skills/files/rules.go", "skills/units/internal/measure/units.txt",
+}
+
 // sharedFiles returns what every archive holds beside the program.
 func sharedFiles() ([]file, error) {
 	packages, err := linkedPackages()
@@ -76,8 +82,7 @@ func sharedFiles() ([]file, error) {
 		return nil, err
 	}
 	// Only what git tracks, since secrets may lie beside the service files.
-	tracked, err := output(nil, "git", "ls-files", "-z", "--stage", "--",
-		"LICENSE", "README.md", "docs", "examples", "deploy", ":!*.go", ":!deploy/container")
+	tracked, err := output(nil, "git", append([]string{"ls-files", "-z", "--stage", "--"}, packed...)...)
 	if err != nil {
 		return nil, err
 	}
