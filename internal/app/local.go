@@ -25,6 +25,7 @@ type Local struct {
 	library *library
 	shelf   *shelf
 	pool    *pool.Pool
+	leave   func() // the folder of Enter
 }
 
 // NewLocal loads the config's skills, and starts its MCP servers.
@@ -64,6 +65,26 @@ func NewLocal(c *config.Config, drafts ...skills.File) (_ *Local, err error) {
 	return &Local{Skills: s.registry, Files: s.files, Harness: h, config: c, servers: servers, library: library, shelf: s, pool: empty}, nil
 }
 
+// Enter adds the skills that work on the files under root. They replace others of their names.
+func (l *Local) Enter(ctx context.Context, root string) error {
+	resolved, err := resolveFolder(root)
+	if err != nil {
+		return err
+	}
+	world, err := worlds{config: func() *config.Config { return l.config }, data: folder(l.config.Data)}.openFolder(ctx, harness.Task{Root: resolved})
+	if err != nil {
+		return err
+	}
+	l.leave = world.Close
+	others := slices.DeleteFunc(l.Skills.All(), func(other skills.Skill) bool {
+		return slices.ContainsFunc(world.Skills, func(s skills.Skill) bool { return s.Name == other.Name })
+	})
+	if l.Skills, err = skills.NewRegistry(append(others, world.Skills...)...); err != nil {
+		return err
+	}
+	return l.Harness.SetSkills(l.Skills)
+}
+
 // List returns the skills and their files, as a server would.
 func (l *Local) List() api.SkillList {
 	return api.SkillList{Skills: l.Skills.All(), Files: l.shelf.describeFiles()}
@@ -86,6 +107,9 @@ func (l *Local) ServerProblems() []string { return l.servers.Problems() }
 
 // Close releases what NewLocal started.
 func (l *Local) Close() {
+	if l.leave != nil {
+		l.leave()
+	}
 	l.library.close()
 	l.pool.Close()
 	l.servers.Close()

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -15,33 +16,60 @@ import (
 	"tandem/harness"
 	"tandem/internal/app"
 	"tandem/skills"
+	"tandem/skills/files"
 )
 
 func (p *program) skillsCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "skills", Short: "Write, check, list, show and call skills"}
-	cmd.AddCommand(p.newSkillCommand(), p.checkSkillsCommand(), &cobra.Command{
+	var root string
+	readers := []*cobra.Command{{
 		Use:   "list",
 		Short: "List the skills",
 		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return p.local(p.listSkills) },
-	}, &cobra.Command{
+		RunE:  func(cmd *cobra.Command, _ []string) error { return p.inFolder(cmd.Context(), root, p.listSkills) },
+	}, {
 		Use:   "show NAME",
 		Short: "Show a skill's form and examples",
 		Args:  needs(1, "give a skill's name; `tandem skills list` has them"),
-		RunE: func(_ *cobra.Command, args []string) error {
-			return p.withSkill(args[0], p.showSkill)
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return p.withSkill(cmd.Context(), root, args[0], p.showSkill)
 		},
-	}, &cobra.Command{
+	}, {
 		Use:     "call NAME FORM_JSON",
 		Short:   "Run a skill's executor and checks on a form, with no model",
 		Long:    "Run a skill's executor and its checks on a form, with no model. With - as the form, it is read from standard input.",
 		Example: `  tandem skills call calculator '{"expression": "2^100"}'`,
 		Args:    needs(2, "give a skill's name and its form, as one JSON object in single quotes"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return p.withSkill(args[0], func(l *app.Local, s skills.Skill) error { return p.callSkill(cmd.Context(), l, s, args[1]) })
+			return p.withSkill(cmd.Context(), root, args[0], func(l *app.Local, s skills.Skill) error {
+				if root != "" && isFolderSkill(s.Name) && s.Effect != skills.Read {
+					return usageErrorf("%s changes files, and a call is not stored, so it could not be undone: use `tandem run --root`", s.Name)
+				}
+				return p.callSkill(cmd.Context(), l, s, args[1])
+			})
 		},
-	})
+	}}
+	for _, reader := range readers {
+		reader.Flags().StringVar(&root, "root", "", "add the skills that work on the files in this `folder`")
+	}
+	cmd.AddCommand(append(readers, p.newSkillCommand(), p.checkSkillsCommand())...)
 	return cmd
+}
+
+func isFolderSkill(name string) bool {
+	return name != files.ShellSkill && slices.Contains(files.Names(), name)
+}
+
+// inFolder is local, with the skills of a folder if one is given.
+func (p *program) inFolder(ctx context.Context, root string, use func(*app.Local) error) error {
+	return p.local(func(l *app.Local) error {
+		if root != "" {
+			if err := l.Enter(ctx, root); err != nil {
+				return usageErrorf("--root: %w", err)
+			}
+		}
+		return use(l)
+	})
 }
 
 // needs is cobra.ExactArgs with a message that says what the arguments are.
@@ -54,14 +82,17 @@ func needs(n int, advice string) cobra.PositionalArgs {
 	}
 }
 
-func (p *program) withSkill(name string, use func(*app.Local, skills.Skill) error) error {
-	return p.local(func(l *app.Local) error {
+func (p *program) withSkill(ctx context.Context, root, name string, use func(*app.Local, skills.Skill) error) error {
+	return p.inFolder(ctx, root, func(l *app.Local) error {
 		for _, file := range l.Files {
 			if len(file.Mistakes) > 0 && goesBy(file, name) && fileOf(l, name) == "" {
 				return &exitError{status: exitUsage, code: "config", err: fmt.Errorf("%w\n`tandem skills check %s` lists every mistake", file.Mistakes[0], name)}
 			}
 		}
 		s, err := l.Skills.Find(name)
+		if err != nil && isFolderSkill(name) {
+			return usageErrorf("%s works on a folder: name one with --root", name)
+		}
 		if err != nil {
 			p.printServerProblems(l) // the skill may be a tool of one that is down
 			return usageErrorf("%w", err)
@@ -143,7 +174,7 @@ func (p *program) callSkill(ctx context.Context, l *app.Local, s skills.Skill, a
 	}
 	var form json.RawMessage
 	if err := json.Unmarshal([]byte(text), &form); err != nil {
-		return usageErrorf("the form is not valid JSON (%w): put it in single quotes; `tandem skills show %s` has its fields", err, s.Name)
+		return usageErrorf("the form is not valid JSON (%w): put it in single quotes, or where the shell drops quotes, give - and pipe it in; `tandem skills show %s` has its fields", err, s.Name)
 	}
 	c := p.newConsole()
 	defer c.close()

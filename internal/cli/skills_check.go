@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,7 +29,7 @@ type checkedSkills struct {
 func (p *program) checkSkillsCommand() *cobra.Command {
 	var flags checkFlags
 	cmd := &cobra.Command{
-		Use:   "check [NAME|FILE]",
+		Use:   "check [NAME|FILE|FOLDER]",
 		Short: "Find the mistakes in your skills, and run their examples",
 		Long: "Find the mistakes in your skill files, run their examples through the executors, and warn of skills that the router may confuse.\n\n" +
 			"Exit codes: 0 passed, perhaps with warnings; 1 an example failed; 2 a file is broken; 3 a skill's own check rejected an example.",
@@ -55,15 +56,18 @@ func (p *program) checkSkills(ctx context.Context, name string, flags checkFlags
 	if ext := strings.ToLower(filepath.Ext(name)); ext == ".yaml" || ext == ".yml" {
 		drafts = append(drafts, skills.LoadFile(name))
 	}
-	local, err := app.NewLocal(c, drafts...)
+	local, subjects, err := loadSubjects(c, name, drafts)
+	// A skill's name goes before a folder's, since folders called notes or code are common.
+	if info, statErr := os.Stat(name); err != nil && statErr == nil && info.IsDir() {
+		if drafts = skills.LoadFiles(nil, name); len(drafts) == 0 {
+			return usageErrorf("the folder %s holds no .yaml or .yml file; its subfolders are not read", name)
+		}
+		local, subjects, err = loadSubjects(c, name, drafts)
+	}
 	if err != nil {
 		return err
 	}
 	defer local.Close()
-	subjects, err := chooseSubjects(local, name)
-	if err != nil {
-		return err
-	}
 	reports, err := p.checkEach(ctx, c, local, subjects, flags)
 	if err != nil {
 		return err
@@ -80,21 +84,26 @@ func (p *program) checkSkills(ctx context.Context, name string, flags checkFlags
 	return exitWith(status)
 }
 
-// chooseSubjects returns the user's files, or with a name, the files or the built-in skill that it means.
-func chooseSubjects(local *app.Local, name string) (subjects []skillcheck.Subject, err error) {
+// loadSubjects returns the drafts, or else the files or the built-in skill that name means, or else all the user's files.
+func loadSubjects(c *config.Config, name string, drafts []skills.File) (local *app.Local, subjects []skillcheck.Subject, err error) {
+	if local, err = app.NewLocal(c, drafts...); err != nil {
+		return nil, nil, err
+	}
 	for i, described := range local.List().Files {
-		if file := local.Files[i]; name == "" || goesBy(file, name) {
+		file := local.Files[i]
+		if name == "" || goesBy(file, name) || slices.ContainsFunc(drafts, func(draft skills.File) bool { return draft.Path == file.Path }) {
 			subjects = append(subjects, skillcheck.Subject{File: file, ReplacesBuiltin: described.ReplacesBuiltin})
 		}
 	}
 	if name == "" || len(subjects) > 0 {
-		return subjects, nil
+		return local, subjects, nil
 	}
 	skill, err := local.Skills.Find(name)
 	if err != nil {
-		return nil, usageErrorf("%w", err)
+		local.Close()
+		return nil, nil, usageErrorf("%w", err)
 	}
-	return []skillcheck.Subject{{File: skills.File{Name: name, Skill: skill}}}, nil
+	return local, []skillcheck.Subject{{File: skills.File{Name: name, Skill: skill}}}, nil
 }
 
 // goesBy reports whether a user would call a file by this name. A broken one may not show its own.

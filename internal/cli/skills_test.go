@@ -1,6 +1,9 @@
 package cli_test
 
-import "testing"
+import (
+	"path/filepath"
+	"testing"
+)
 
 func TestSkillsNeedNoModel(t *testing.T) {
 	d := newDesk(t)
@@ -15,4 +18,24 @@ func TestSkillsNeedNoModel(t *testing.T) {
 	if n := d.model.Stats().Requests; n != 0 {
 		t.Errorf("the model was called %d times", n)
 	}
+}
+
+func TestAFoldersSkillsAreCalledOnlyToRead(t *testing.T) {
+	d := newDesk(t)
+	root := filepath.Dir(d.file("papers/bill.txt", "Forty euros."))
+	d.tandem("skills", "call", "read_file", `{"path": "bill.txt"}`).want(2, "--root")
+	d.tandem("skills", "call", "--root", root, "delete_file", `{"path": "bill.txt"}`).want(2, "could not be undone")
+	d.tandem("skills", "call", "--root", root, "read_file", `{"path": "bill.txt"}`).want(0, "Forty euros.")
+	d.tandem("skills", "call", "--root", d.dir, "read_file", `{"path": "tandem.yaml"}`).want(1, "secrets")
+	d.tandem("skills", "list", "--root", root).want(0, "move_file", "calculator")
+	d.tandem("skills", "show", "--root", root+"s", "move_file").want(2, "not a folder")
+}
+
+func TestCheckTakesAFolder(t *testing.T) {
+	d := newDesk(t)
+	drafts := filepath.Dir(d.file("drafts/fence.yaml", fenceSkill))
+	d.tandem("skills", "check", drafts).want(0, "1 of 1 skill passed")
+	d.file("drafts/twin.yml", fenceSkill)
+	d.tandem("skills", "check", drafts).want(2, "also declares", "1 of 2 skills passed")
+	d.tandem("skills", "check", filepath.Dir(d.file("empty/a.txt", ""))).want(2, "holds no .yaml")
 }
