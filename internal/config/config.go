@@ -142,7 +142,7 @@ func (c *Config) readFile(path string, env Env) error {
 	if c.Path, err = filepath.Abs(path); err != nil {
 		return err
 	}
-	f := &file{name: path, dir: filepath.Dir(c.Path), env: env}
+	f := &file{name: path, dir: filepath.Dir(c.Path), env: env, seen: map[fault]bool{}}
 	if root, ok := f.parse(data); ok {
 		c.read(root)
 	}

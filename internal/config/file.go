@@ -21,6 +21,7 @@ type file struct {
 	env     Env
 	anchors map[string]ast.Node
 	faults  []fault
+	seen    map[fault]bool
 	missing string // a folder that it names, and that is not there
 }
 
@@ -30,8 +31,8 @@ type fault struct {
 }
 
 func (f *file) fail(line int, text string) {
-	if found := (fault{line, text}); !slices.Contains(f.faults, found) {
-		f.faults = append(f.faults, found)
+	if found := (fault{line, text}); !f.seen[found] {
+		f.faults, f.seen[found] = append(f.faults, found), true
 	}
 }
 

@@ -12,7 +12,6 @@ import (
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/lexer"
-	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
 
 	"tandem/internal/textfile"
@@ -35,7 +34,10 @@ func Parse(data []byte) (ast.Node, error) {
 	if err := checkDepth(tokens); err != nil {
 		return nil, err
 	}
-	tree, err := parser.Parse(tokens, 0)
+	tree, err := parseInPieces(tokens)
+	if ours, ok := errors.AsType[*Error](err); ok {
+		return nil, ours
+	}
 	if err != nil {
 		return nil, syntaxError(text, err)
 	}
@@ -62,12 +64,7 @@ func checkDepth(tokens token.Tokens) error {
 		if t.Position.Line != line {
 			line, dashes = t.Position.Line, 0
 		}
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			brackets++
-		case token.SequenceEndType, token.MappingEndType:
-			brackets--
-		case token.SequenceEntryType:
+		if brackets += bracketChange(t); t.Type == token.SequenceEntryType {
 			dashes++
 		}
 		if brackets+dashes > maxDepth {
@@ -75,6 +72,16 @@ func checkDepth(tokens token.Tokens) error {
 		}
 	}
 	return nil
+}
+
+func bracketChange(t *token.Token) int {
+	switch t.Type {
+	case token.SequenceStartType, token.MappingStartType:
+		return 1
+	case token.SequenceEndType, token.MappingEndType:
+		return -1
+	}
+	return 0
 }
 
 var invisibles = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", textfile.Mark, "", "\u00a0", " ")

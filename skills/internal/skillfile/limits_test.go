@@ -38,3 +38,17 @@ func TestFiftyMistakesAreListed(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkMostKeys(b *testing.B) {
+	var text strings.Builder
+	text.WriteString(sound + "examples:\n- task: t\n  args: {}\n  value:\n")
+	for i := range 19_000 {
+		fmt.Fprintf(&text, "   k%d: 1\n", i)
+	}
+	b.ReportAllocs()
+	for b.Loop() {
+		if _, mistakes := skillfile.Parse("s.yaml", []byte(text.String())); len(mistakes) > 0 {
+			b.Fatal(mistakes)
+		}
+	}
+}
