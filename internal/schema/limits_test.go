@@ -24,3 +24,25 @@ func TestEachLimitIsReachedAndNotPassed(t *testing.T) {
 		}
 	}
 }
+
+func TestALongNameIsNotCopiedForEachPartUnderIt(t *testing.T) {
+	raw := `{"properties":{"` + strings.Repeat("n", 20_000) + `":{"allOf":[true` + strings.Repeat(",true", 2000) + "]}}}"
+	if _, err := schema.Compile([]byte(raw)); err == nil || !strings.Contains(err.Error(), "shorten the names") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func BenchmarkMostSubschemas(b *testing.B) {
+	var fields strings.Builder
+	for i := range 19_990 {
+		fmt.Fprintf(&fields, `,"f%05d":{"type":"string"}`, i)
+	}
+	for i := 0; b.Loop(); i++ {
+		raw := fmt.Appendf(nil, `{"title":"%d","properties":{%s}}`, i, fields.String()[1:])
+		for range 3 { // as for a gateway call and its repairs
+			if _, err := schema.ForGrammar(raw); err != nil {
+				b.Fatal(err)
+			}
+		}
+	}
+}

@@ -22,6 +22,7 @@ import (
 const (
 	maxSchemaBytes = 1 << 20
 	maxSubschemas  = 20_000
+	maxPathBytes   = 32 << 20
 	maxValueBytes  = 16 << 20
 )
 
@@ -46,6 +47,13 @@ func Compile(raw json.RawMessage) (*Schema, error) {
 	if len(raw) > maxSchemaBytes {
 		return nil, fmt.Errorf("the schema has %d bytes, and the limit is %d: remove what is not needed", len(raw), maxSchemaBytes)
 	}
+	if len(raw) < largeBytes {
+		return compile(raw)
+	}
+	return large.Get(string(raw), func() (*Schema, error) { return compile(raw) })
+}
+
+func compile(raw json.RawMessage) (*Schema, error) {
 	raw = bytes.Clone(bytes.TrimPrefix(raw, []byte("\ufeff")))
 	document, err := tree.Parse(raw)
 	if err != nil {
@@ -54,8 +62,11 @@ func Compile(raw json.RawMessage) (*Schema, error) {
 	if document.Kind != tree.Object && document.Kind != tree.Bool {
 		return nil, errors.New(`the schema must be a JSON object, such as {"type":"string"}`)
 	}
-	if countParts(document) > maxSubschemas {
+	switch parts, pathBytes := countParts(document, 0); {
+	case parts > maxSubschemas:
 		return nil, fmt.Errorf("the schema has more than %d parts: remove what is not needed", maxSubschemas)
+	case pathBytes > maxPathBytes:
+		return nil, fmt.Errorf("the paths to the schema's parts have more than %d MiB together: shorten the names that many parts stand under", maxPathBytes>>20)
 	}
 	s := &Schema{raw: raw, source: map[node]*tree.Value{}}
 	if s.root, err = compileAnyDraft(document, &s.meter); err != nil {
@@ -70,15 +81,21 @@ func Compile(raw json.RawMessage) (*Schema, error) {
 	return s, nil
 }
 
-// countParts counts what may be a subschema. The compiler's time grows with the square of those.
-func countParts(v *tree.Value) (n int) {
+// countParts counts what may be a subschema. The compiler's time grows with the square of those,
+// and it keeps several copies of the path to each.
+func countParts(v *tree.Value, path int64) (parts int, pathBytes int64) {
 	if v.Kind == tree.Object || v.Kind == tree.Bool {
-		n++
+		parts, pathBytes = 1, path
 	}
-	for _, item := range v.Items {
-		n += countParts(item)
+	for i, item := range v.Items {
+		step := len("/0")
+		if v.Kind == tree.Object {
+			step = len("/") + len(v.Keys[i])
+		}
+		within, bytesWithin := countParts(item, path+int64(step))
+		parts, pathBytes = parts+within, pathBytes+bytesWithin
 	}
-	return n
+	return parts, pathBytes
 }
 
 // Raw returns the schema as it was given. The caller must not change it.
