@@ -75,7 +75,7 @@ func Explain(ctx context.Context, models skills.Models, q Question, passages []P
 	}
 	var found Findings
 	for _, i := range ranked {
-		s, p := c.sentences[i], passages[c.sentences[i].passage]
+		s, p := c.at(i), passages[c.passageOf(i)]
 		found.All = append(found.All, Finding{
 			Answer: wordsOf(answer), Source: skills.Source{Name: p.Name, Place: p.Place, Quote: c.text(i)}, Passage: s.passage, Offset: s.Start, By: answer.By,
 			Evidence: skills.Evidence{Gaps: []string{answer.By.Model + " wrote the answer in its own words, from the few sentences most like the question"}},

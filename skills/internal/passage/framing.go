@@ -21,7 +21,7 @@ var earlierMail = lazy.Regexp(`(?i)^(?:-+ ?(?:original|forwarded) message|begin 
 
 // framing says what about a sentence's place keeps it from being the document's own, whole statement.
 func (c *corpus) framing(quote int) (gap string) {
-	s := c.sentences[quote]
+	s := c.at(quote)
 	p := c.passages[s.passage]
 	above, below := p.Text[:s.Start], p.Text[s.End:]
 	switch {

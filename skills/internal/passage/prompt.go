@@ -55,7 +55,7 @@ func (c *corpus) question(text string, shown []int, ofKind bool) skills.Question
 
 // background returns what a sentence cannot be understood without.
 func (c *corpus) background(i int) (lines []string) {
-	s := c.sentences[i]
+	s := c.at(i)
 	if s.setting&^s.own != 0 && s.heading != "" && len(s.heading) <= longestSetting {
 		lines = append(lines, s.heading+":")
 	}

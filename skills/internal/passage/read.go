@@ -87,7 +87,7 @@ func (r *reading) leads(ranked []int) []*lead {
 		l.stated, l.doubt = l.Read(r.settingOf(i))
 		all = append(all, l)
 	}
-	best := r.sentences[all[0].at].score
+	best := r.scores[all[0].at]
 	slices.SortStableFunc(all, func(a, b *lead) int { return min(len(a.doubt), 1) - min(len(b.doubt), 1) })
 	var first, rest []*lead
 	for _, l := range all {
@@ -96,14 +96,14 @@ func (r *reading) leads(ranked []int) []*lead {
 		switch {
 		case isNew && len(first) < r.asked.Sources:
 			first = append(first, l)
-		case all[0].doubt != "" && !repeats && r.sentences[l.at].score >= nearBest*best:
+		case all[0].doubt != "" && !repeats && r.scores[l.at] >= nearBest*best:
 			rest = append(rest, l)
 		}
 	}
 	return append(first, rest[:min(len(rest), max(0, mostLeads-len(first)))]...)
 }
 
-func (c *corpus) nameOf(i int) string { return c.passages[c.sentences[i].passage].Name }
+func (c *corpus) nameOf(i int) string { return c.passages[c.passageOf(i)].Name }
 
 // confirm has models read sentences that code has read already, the cheapest model first. They
 // choose among all phrases, since agreeing to the only one on offer would show nothing.
@@ -122,7 +122,7 @@ func (r *reading) confirm(ctx context.Context, leads []*lead) {
 func (r *reading) search(ctx context.Context, leads []*lead) []*lead {
 	room, unread := mostChosen+r.asked.Sources-1, leads
 	hasWorker := len(r.models.Readers()) > 1
-	isTied := len(leads) > 1 && r.sentences[leads[1].at].score >= tiedBest*r.sentences[leads[0].at].score
+	isTied := len(leads) > 1 && r.scores[leads[1].at] >= tiedBest*r.scores[leads[0].at]
 	r.calls-- // the planner's
 	if r.asked.Sources == 1 && (hasWorker && !isTied || r.asked.Fast) {
 		r.readEach(ctx, skills.Worker, leads[:1])

@@ -32,14 +32,14 @@ func (c *corpus) rival(quote int, answer string) (gap string) {
 
 // after returns how many sentences of one passage lead from the quote to sentence i, or else 0.
 func (c *corpus) after(i, quote int) int {
-	if c.sentences[i].passage != c.sentences[quote].passage {
+	if c.passageOf(i) != c.passageOf(quote) {
 		return 0
 	}
 	return max(0, i-quote)
 }
 
 func (c *corpus) takesBack(i, quote int, answer string) bool {
-	s, text, after := c.sentences[i], c.text(i), c.after(i, quote)
+	s, text, after := c.at(i), c.text(i), c.after(i, quote)
 	if after == 1 && c.comments(i, answer) {
 		return true
 	}
@@ -61,7 +61,7 @@ func (c *corpus) comments(i int, answer string) bool {
 }
 
 func (c *corpus) answersOtherwise(i, quote int, answer string) bool {
-	s, text := c.sentences[i], c.text(i)
+	s, text := c.at(i), c.text(i)
 	if s.own == 0 && isRow(text) && c.weightOf(c.titleTerms(i)) >= sameQuestion { // a log, or a list of prices
 		return c.Sentence(text).Alternative(answer) != ""
 	}
@@ -84,7 +84,7 @@ func (c *corpus) changesState(i, quote int, answer string) bool {
 
 // termsOf returns the terms that a sentence is about: its own, its heading's, and those it points back to.
 func (c *corpus) termsOf(i int) literal.Terms {
-	s := c.sentences[i]
+	s := c.at(i)
 	if c.pointsBack(i) {
 		return s.own | s.setting
 	}
@@ -93,10 +93,10 @@ func (c *corpus) termsOf(i int) literal.Terms {
 
 // titleTerms returns those of a sentence's heading or, if it has none, of its passage's first line.
 func (c *corpus) titleTerms(i int) literal.Terms {
-	if s := c.sentences[i]; s.heading == "" {
+	if s := c.at(i); s.heading == "" {
 		return c.termsIn(title(c.passages[s.passage].Text))
 	}
-	return c.termsIn(c.sentences[i].heading)
+	return c.termsIn(c.at(i).heading)
 }
 
 func (c *corpus) termsIn(text string) (terms literal.Terms) {

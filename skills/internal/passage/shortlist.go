@@ -33,19 +33,34 @@ type sentence struct {
 	heading      string
 	own, setting literal.Terms
 	revises      bool // it may take back what another says
-	score        float64
+}
+
+// An entry is a sentence as a corpus keeps it, which may be by the million.
+type entry struct {
+	start, end, section int32
+	revises             bool
+	own                 literal.Terms
+}
+
+// A section is the part of a passage that stands under one heading.
+type section struct {
+	passage int
+	heading string
+	terms   literal.Terms
 }
 
 // A corpus is the passages as sentences, in order. It holds no copy of their text.
 type corpus struct {
 	*literal.Question
 	passages  []Passage
-	sentences []sentence
-	weights   []float64 // of the terms, by their rarity; they sum to one
+	sections  []section
+	sentences []entry
+	scores    map[int]float64 // of the sentences that were ranked
+	weights   []float64       // of the terms, by their rarity; they sum to one
 }
 
 func newCorpus(ctx context.Context, q *literal.Question, passages []Passage) (*corpus, error) {
-	c := &corpus{Question: q, passages: passages}
+	c := &corpus{Question: q, passages: passages, scores: map[int]float64{}}
 	known := map[string]literal.Terms{}
 	scan := func(text string) (terms literal.Terms, revises bool) {
 		for _, t := range q.Language.Tokens(text) {
@@ -60,16 +75,16 @@ func newCorpus(ctx context.Context, q *literal.Question, passages []Passage) (*c
 		return terms, revises
 	}
 	for i, p := range passages {
-		heading, before := p.Heading, literal.Terms(0)
-		above, _ := scan(heading)
+		above, _ := scan(p.Heading)
+		c.sections = append(c.sections, section{i, p.Heading, above})
 		for span := range prose.Sentences(p.Text) {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			s := sentence{Span: span, passage: i, heading: heading, setting: above | before}
+			s := entry{start: int32(span.Start), end: int32(span.End), section: int32(len(c.sections) - 1)}
 			s.own, s.revises = scan(span.Of(p.Text))
-			if before = s.own; strings.HasPrefix(span.Of(p.Text), "#") {
-				heading, above = strings.TrimLeft(span.Of(p.Text), "# "), s.own
+			if strings.HasPrefix(span.Of(p.Text), "#") {
+				c.sections = append(c.sections, section{i, strings.TrimLeft(span.Of(p.Text), "# "), s.own})
 			}
 			c.sentences = append(c.sentences, s)
 		}
@@ -102,17 +117,29 @@ func (c *corpus) weightOf(terms literal.Terms) (sum float64) {
 	return sum
 }
 
+func (c *corpus) at(i int) sentence {
+	e := c.sentences[i]
+	under := c.sections[e.section]
+	s := sentence{prose.Span{Start: int(e.start), End: int(e.end)}, under.passage, under.heading, e.own, under.terms, e.revises}
+	if c.follows(i) {
+		s.setting |= c.sentences[i-1].own
+	}
+	return s
+}
+
+func (c *corpus) passageOf(i int) int { return c.sections[c.sentences[i].section].passage }
+
 func (c *corpus) text(i int) string {
-	return c.sentences[i].Of(c.passages[c.sentences[i].passage].Text)
+	return c.passages[c.passageOf(i)].Text[c.sentences[i].start:c.sentences[i].end]
 }
 
 // follows reports whether sentence i comes straight after another of its passage.
 func (c *corpus) follows(i int) bool {
-	return i > 0 && i < len(c.sentences) && c.sentences[i-1].passage == c.sentences[i].passage
+	return i > 0 && i < len(c.sentences) && c.passageOf(i-1) == c.passageOf(i)
 }
 
 func (c *corpus) settingOf(i int) literal.Setting {
-	setting := literal.Setting{Heading: c.sentences[i].heading}
+	setting := literal.Setting{Heading: c.at(i).heading}
 	if c.follows(i) {
 		setting.Before = c.text(i - 1)
 	}
@@ -121,28 +148,32 @@ func (c *corpus) settingOf(i int) literal.Setting {
 
 // rank returns the positions of the sentences that may answer, best first.
 func (c *corpus) rank(ctx context.Context, models skills.Models, q Question) ([]int, error) {
-	ranked := make([]int, len(c.sentences))
-	for i := range c.sentences {
-		s := &c.sentences[i]
-		ranked[i], s.score = i, c.weightOf(s.own)+settingWeight*c.weightOf(s.setting&^s.own)
+	most := len(c.sentences)
+	if most > mostEmbedded {
+		most = mostRanked
 	}
-	byScore := func(a, b int) int { return cmp.Or(cmp.Compare(c.sentences[b].score, c.sentences[a].score), a-b) }
-	slices.SortFunc(ranked, byScore)
-	if len(ranked) > mostEmbedded {
-		ranked = ranked[:mostRanked]
+	var ranked []int
+	byScore := func(a, b int) int { return cmp.Or(cmp.Compare(c.scores[b], c.scores[a]), a-b) }
+	for i := range c.sentences {
+		s := c.at(i)
+		if score := c.weightOf(s.own) + settingWeight*c.weightOf(s.setting&^s.own); i < most || score > c.scores[ranked[most-1]] {
+			c.scores[i] = score
+			place, _ := slices.BinarySearchFunc(ranked, i, byScore)
+			ranked = slices.Insert(ranked, place, i)[:min(i+1, most)]
+		}
 	}
 	ranked = slices.DeleteFunc(ranked, func(i int) bool { return len(c.Sentence(c.text(i)).Phrases(false)) == 0 })
-	if len(ranked) > 0 && c.sentences[ranked[0]].score < clearMatch {
+	if len(ranked) > 0 && c.scores[ranked[0]] < clearMatch {
 		if err := c.addMeaning(ctx, models, q.Text, ranked); err != nil {
 			return nil, err
 		}
 	}
 	if !q.Thorough || len(c.sentences) > mostRanked {
-		ranked = slices.DeleteFunc(ranked, func(i int) bool { return c.sentences[i].score < leastScore })
+		ranked = slices.DeleteFunc(ranked, func(i int) bool { return c.scores[i] < leastScore })
 	}
 	for _, i := range ranked {
 		if (c.Kind.IsDate() || c.Kind.IsFigure()) && c.Sentence(c.text(i)).HasKind() {
-			c.sentences[i].score += kindWeight + c.sentences[i].score/4
+			c.scores[i] += kindWeight + c.scores[i]/4
 		}
 	}
 	slices.SortFunc(ranked, byScore)
@@ -163,7 +194,7 @@ func (c *corpus) addMeaning(ctx context.Context, models skills.Models, question 
 		weight /= 2 // the usual small embedders know little else
 	}
 	for at, i := range among {
-		c.sentences[i].score += weight * max(0, cosines[0][at]-leastMeaning)
+		c.scores[i] += weight * max(0, cosines[0][at]-leastMeaning)
 	}
 	return nil
 }

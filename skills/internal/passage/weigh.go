@@ -29,7 +29,7 @@ func (r *reading) findings(leads []*lead) (found Findings) {
 // finding weighs what was made of a lead. Models alone, however many agree, leave a gap: they can
 // all take a sentence that is merely like the question for one that answers it.
 func (r *reading) finding(l *lead) (Finding, bool) {
-	s := r.sentences[l.at]
+	s := r.at(l.at)
 	p := r.passages[s.passage]
 	f := Finding{Passage: s.passage, Offset: s.Start, Source: skills.Source{Name: p.Name, Place: p.Place, Quote: l.Text}, By: byCode}
 	answer, claim := l.stated, skills.Claim{What: "the answer", Kind: skills.Copying}
