@@ -57,6 +57,7 @@ func readAll(documents []skills.Document, locale string) (sources []source, err 
 	if len(documents) == 0 {
 		return nil, skills.Errorf(skills.CodeMissingValue, "there is no table; attach a CSV, TSV or xlsx file, or put CSV in the form's field csv")
 	}
+	cells := 0
 	for _, d := range documents {
 		tables, err := grid.Read(d.Data, locale)
 		if errors.Is(err, grid.ErrTooLarge) {
@@ -66,6 +67,9 @@ func readAll(documents []skills.Document, locale string) (sources []source, err 
 			return nil, skills.Errorf(skills.CodeInvalidForm, "%s: %v", d.Name, err)
 		}
 		for _, t := range tables {
+			if cells += t.Size(); cells > grid.MaxCells {
+				return nil, skills.Errorf(skills.CodeTooLarge, "the tables have more than %d cells together; ask about fewer at a time", grid.MaxCells)
+			}
 			s := source{t, d.Name, d.Name}
 			if len(tables) > 1 {
 				s.name = t.Sheet

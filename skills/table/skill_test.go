@@ -185,3 +185,16 @@ func TestArithmeticIsExact(t *testing.T) {
 		}
 	})
 }
+
+func BenchmarkLargestTableOfDistinctCells(b *testing.B) {
+	text := []byte("Id,Name,Amount,Code\n")
+	for i := 0; len(text) < 31<<20; i++ {
+		text = fmt.Appendf(text, "%d,n%x,%d,%d\n", i, i, i*7919%1_000_003, i*7)
+	}
+	b.ReportAllocs()
+	for b.Loop() {
+		if _, _, err := readAlone(b.Context(), "a.csv", string(text), "What is the total amount?"); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -25,8 +25,8 @@ func (s *tally) add(t *Table, record int) {
 	}
 	s.rows++
 	for i, c := range t.Columns {
-		if n, ok := c.Number(record); ok && c.Kind == Numbers {
-			s.sums[i] += n.Float()
+		if code := c.Codes[record]; code != 0 && c.Kind == Numbers && c.valid[code] {
+			s.sums[i] += c.numbers[code].Float()
 		}
 	}
 }
@@ -59,7 +59,7 @@ func (s *tally) isLedBy(t *Table, record int) bool {
 }
 
 // A label is what a record's text cells say of its being a total.
-type label int
+type label uint8
 
 const (
 	ordinary label = iota
@@ -83,7 +83,7 @@ func labelOf(cell string) label {
 func (t *Table) describe(record int, labels [][]label) (l label, texts, figures int) {
 	for i, c := range t.Columns {
 		switch code := c.Codes[record]; {
-		case c.Blank(record), strings.HasPrefix(c.Values[code], "="): // a formula without a result
+		case code == 0, c.blank[code], strings.HasPrefix(c.Values[code], "="): // a formula without a result
 		case c.Kind == Numbers && c.valid[code]:
 			figures++
 		case labels[i][code] != ordinary:

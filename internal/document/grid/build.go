@@ -11,11 +11,14 @@ type builder struct {
 	table     *Table
 	locale    string
 	separator rune // 0 for a sheet
+	mostRows  int  // that the file can have
+	room      int  // cells that the table may have
+	turn      *turn
 
 	head    []Row // rows held back until the header is known
 	header  Row
 	width   int // of a whole row of a text file
-	indexes []map[string]int32
+	indexes []distinct
 
 	short, long, repeats []int // lines
 }
@@ -52,9 +55,11 @@ func (b *builder) begin() error {
 		}
 		records = records[1:]
 	}
+	rows := min(b.mostRows, b.room/len(names))
+	b.turn.allow(rows * len(names))
+	b.table.Lines, b.indexes = make([]int32, 0, rows), make([]distinct, len(names))
 	for _, name := range names {
-		b.table.Columns = append(b.table.Columns, &Column{Name: name, Values: []string{""}})
-		b.indexes = append(b.indexes, map[string]int32{"": 0})
+		b.table.Columns = append(b.table.Columns, &Column{Name: name, Values: []string{""}, Codes: make([]int32, 0, rows)})
 	}
 	for _, r := range records {
 		if err := b.addRecord(r); err != nil {
@@ -67,8 +72,8 @@ func (b *builder) begin() error {
 func (b *builder) addRecord(r Row) error {
 	t := b.table
 	switch {
-	case (t.Len()+1)*len(t.Columns) > maxCells:
-		return fmt.Errorf("%w: it has more than %d cells; split it, or keep the columns that you need", ErrTooLarge, maxCells)
+	case t.Size()+len(t.Columns) > b.room:
+		return fmt.Errorf("%w: it has more than %d cells; split it, or keep the columns that you need", ErrTooLarge, MaxCells)
 	case b.width > 1 && slices.Equal(r.Cells, b.header.Cells):
 		b.repeats = append(b.repeats, r.Line)
 		return nil
@@ -79,12 +84,9 @@ func (b *builder) addRecord(r Row) error {
 	}
 	t.Lines = append(t.Lines, int32(r.Line))
 	for i, c := range t.Columns {
-		cell := cellAt(r, i)
-		code, known := b.indexes[i][cell]
-		if !known {
-			code = int32(len(c.Values))
-			b.indexes[i][cell] = code
-			c.Values = append(c.Values, cell)
+		var code int32
+		if cell := cellAt(r, i); cell != "" {
+			code = b.indexes[i].codeOf(c, cell)
 		}
 		c.Codes = append(c.Codes, code)
 	}

@@ -30,14 +30,14 @@ type dialect struct {
 // noSeparator splits nothing. In a table of one column, a comma is part of the text.
 const noSeparator = '\x1f'
 
-func readDelimited(data []byte, locale string) (*Table, error) {
+func readDelimited(data []byte, locale string, turn *turn) (*Table, error) {
 	text, notices, err := decode(data)
 	if err != nil {
 		return nil, err
 	}
 	text, d := unwrap(text)
 	for ; ; d.lazy = true {
-		b := builder{table: &Table{Notices: notices}, locale: locale, separator: d.separator}
+		b := builder{table: &Table{Notices: notices}, locale: locale, separator: d.separator, mostRows: strings.Count(text, "\n"), room: MaxCells, turn: turn}
 		err := d.scan(text, b.add)
 		if err == nil {
 			return b.finish()

@@ -20,10 +20,10 @@ var ErrTooLarge = errors.New("the table is too large")
 // ErrEmpty is wrapped by the error for a file that holds no header.
 var ErrEmpty = errors.New("it holds no table")
 
-const (
-	maxColumns = 2000
-	maxCells   = 50_000_000
-)
+const maxColumns = 2000
+
+// MaxCells bounds the tables of one file together. A short row counts as a whole one.
+const MaxCells = 50_000_000
 
 // A Table is a header and the records under it.
 type Table struct {
@@ -42,6 +42,9 @@ type Row struct {
 
 // Len returns the number of records.
 func (t *Table) Len() int { return len(t.Lines) }
+
+// Size returns the number of cells.
+func (t *Table) Size() int { return t.Len() * len(t.Columns) }
 
 // Cells returns a record.
 func (t *Table) Cells(record int) []string {
@@ -79,25 +82,28 @@ func IsWorkbook(data []byte) bool {
 // Read returns the table of a text file, or one for each visible sheet that holds any. The locale,
 // such as en-GB, settles what the file leaves open, and may be empty.
 func Read(data []byte, locale string) ([]*Table, error) {
+	var turn turn
+	defer turn.end()
 	if !isPacked(data) {
-		t, err := readDelimited(data, locale)
+		t, err := readDelimited(data, locale, &turn)
 		if err != nil {
 			return nil, err
 		}
 		return []*Table{t}, nil
 	}
-	sheets, err := Sheets(data)
+	sheets, err := readWorkbook(data, &turn)
 	if err != nil {
 		return nil, err
 	}
 	var tables []*Table
 	var hidden []string
+	room := MaxCells
 	for _, sheet := range sheets {
 		if sheet.Hidden {
 			hidden = append(hidden, fmt.Sprintf("the hidden sheet %q was not read", sheet.Name))
 			continue
 		}
-		b := builder{table: &Table{Sheet: sheet.Name, Notices: sheet.Notices, Doubts: sheet.Doubts}, locale: locale}
+		b := builder{table: &Table{Sheet: sheet.Name, Notices: sheet.Notices, Doubts: sheet.Doubts}, locale: locale, mostRows: len(sheet.Rows), room: room, turn: &turn}
 		for _, row := range sheet.Rows {
 			if err := b.add(row); err != nil {
 				return nil, err
@@ -105,7 +111,7 @@ func Read(data []byte, locale string) ([]*Table, error) {
 		}
 		switch t, err := b.finish(); {
 		case err == nil:
-			tables = append(tables, t)
+			tables, room = append(tables, t), room-t.Size()
 		case !errors.Is(err, ErrEmpty):
 			return nil, err
 		}

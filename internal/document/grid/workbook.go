@@ -35,19 +35,26 @@ type workbook struct {
 	formats  map[int]format // of those in use, by id
 	from1904 bool
 	spanned  int // cells so far
+	turn     *turn
 }
 
 // Sheets returns the worksheets of an xlsx file.
 func Sheets(data []byte) ([]Sheet, error) {
-	sheets, err := readSheets(data)
+	var turn turn
+	defer turn.end()
+	return readWorkbook(data, &turn)
+}
+
+func readWorkbook(data []byte, turn *turn) ([]Sheet, error) {
+	w := workbook{codes: map[int]string{}, formats: map[int]format{}, turn: turn}
+	sheets, err := w.read(data)
 	if err != nil && !errors.Is(err, ErrTooLarge) {
 		return nil, fmt.Errorf("it is not a readable xlsx workbook (%w); save it again as xlsx without a password, or as CSV", err)
 	}
 	return sheets, err
 }
 
-func readSheets(data []byte) (sheets []Sheet, err error) {
-	w := workbook{codes: map[int]string{}, formats: map[int]format{}}
+func (w *workbook) read(data []byte) (sheets []Sheet, err error) {
 	if w.archive, err = openArchive(data); err != nil {
 		return nil, err
 	}
@@ -92,6 +99,7 @@ func (w *workbook) span(cells int) error {
 	if w.spanned += min(cells, maxSheetCells+1); w.spanned > maxSheetCells {
 		return errTooManyCells
 	}
+	w.turn.allow(w.spanned)
 	return nil
 }
 

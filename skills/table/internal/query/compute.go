@@ -74,6 +74,7 @@ func (r *run) tallies(c *grid.Column, rows []int32) (all []tally, n int) {
 		codes[i] = c.Codes[row]
 	}
 	slices.Sort(codes)
+	all = make([]tally, 0, min(len(rows), len(c.Values)))
 	for i, code := range codes {
 		number, ok := c.NumberOf(code)
 		switch {
