@@ -99,6 +99,8 @@ func TestUnreadableInputStopsBeforeAnyRowRuns(t *testing.T) {
 		{"", "", "holds no task"},
 		{"id,input\n", "", "holds no task"},
 		{"id,question\n1,2+2\n", "", `no column named "input"; its header seems to be "id", "question"`},
+		{strings.Repeat("title\n", 49) + "id,input\n", "", "holds no task"},
+		{strings.Repeat("title\n", 50) + "id,input\n1,2+2\n", "", "only in the first 50 lines"},
 		{"id,input\n1,2+2\n", "{{price}}", `no column named "price"`},
 		{"id,input\n1,2+2\n", "{{price", "closing }}"},
 		{"id,input\n1,2+2\n", "hello", "names no column"},

@@ -51,7 +51,7 @@ func (t *table) findHeader(l *lines) error {
 	for range headerSearch {
 		next, err := l.nextNotBlank()
 		if errors.Is(err, io.EOF) {
-			break
+			return t.noHeader(widest, false)
 		}
 		if err != nil {
 			return err
@@ -72,7 +72,7 @@ func (t *table) findHeader(l *lines) error {
 		}
 		titles++
 	}
-	return t.noHeader(widest)
+	return t.noHeader(widest, true)
 }
 
 func declaredSeparator(text string) (string, bool) {
@@ -146,13 +146,16 @@ func (t *table) missing(header []string) []string {
 	})
 }
 
-func (t *table) noHeader(widest []string) error {
+func (t *table) noHeader(widest []string, gaveUp bool) error {
 	if len(widest) == 0 {
 		return errNoTasks
 	}
 	remedy := "correct --template or --document-column"
 	if t.recipe.template == nil {
 		remedy = `name the column of tasks "input", or build each task with --template "... {{column}}"`
+	}
+	if gaveUp {
+		remedy += fmt.Sprintf("; a header is sought only in the first %d lines, so if yours is further down, remove those above it", headerSearch)
 	}
 	return headerError{refuse("the input has no column named %s; its header seems to be %s: %s",
 		quoteAll(t.missing(widest)), quoteAll(widest), remedy), widest}
