@@ -166,6 +166,25 @@ func TestFormsThatCannotBeRunSayWhy(t *testing.T) {
 	}
 }
 
+func TestANumberWithTooManyDigitsIsNamed(t *testing.T) {
+	const sum, limit = `{"op":"sum","column":"n"}`, "at most 18 digits"
+	most := strings.Repeat("1", 18)
+	if got, err := call(t, sum, "a,n\nx,"+most+"\ny,1"); err != nil || len(got.Gaps) > 0 || string(got.Value) != most[1:]+"2" {
+		t.Errorf("18 digits give %s, %v, %v", got.Value, got.Gaps, err)
+	}
+	if got, err := call(t, sum, "a,n\nx,1"+most+"\ny,1\nz,2"); err != nil || len(got.Gaps) == 0 || !strings.Contains(got.Gaps[0], limit) {
+		t.Errorf("one cell of 19 digits gives %s, %v, %v", got.Value, got.Gaps, err)
+	}
+	for query, csv := range map[string]string{
+		sum: "a,n\nx,1" + most + "\ny,2" + most,
+		`{"op":"count","where":[{"column":"n","is":">","values":["1` + most + `"]}]}`: "a,n\nx,1\ny,2",
+	} {
+		if _, err := call(t, query, csv); err == nil || !strings.Contains(err.Error(), limit) {
+			t.Errorf("%s: got %v", query, err)
+		}
+	}
+}
+
 func TestArithmeticIsExact(t *testing.T) {
 	cells := rapid.SliceOfN(rapid.StringMatching(`-?[1-9][0-9]{0,14}\.[0-9]{2}`), 1, 12)
 	rapid.Check(t, func(rt *rapid.T) {

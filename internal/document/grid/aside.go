@@ -233,7 +233,7 @@ func (t *Table) inspect(header Row) {
 			case code == 0:
 				continue
 			case c.Kind == Texts || c.blank[code]:
-			case c.valid[code]:
+			case c.valid[code], Overlong(c.Values[code]):
 				figures++
 			default:
 				misfits++

@@ -267,8 +267,12 @@ func (c *Column) fill(t *Table, what string, parse func(string) (Number, string,
 		}
 	}
 	if misfit != 0 {
-		c.Doubts = append(c.Doubts, fmt.Sprintf("%.40q in row %d of %s is not %s; such cells were left out",
-			c.Values[misfit], t.Lines[slices.Index(c.Codes, misfit)], c.Name, what))
+		cell, row := c.Values[misfit], t.Lines[slices.Index(c.Codes, misfit)]
+		doubt := fmt.Sprintf("%.40q in row %d of %s is not %s; such cells were left out", cell, row, c.Name, what)
+		if c.Kind == Numbers && Overlong(cell) {
+			doubt = fmt.Sprintf("%.40q in row %d of %s, and such cells, were left out: %v", cell, row, c.Name, ErrOverlong)
+		}
+		c.Doubts = append(c.Doubts, doubt)
 	}
 	if odd != "" {
 		c.Doubts = append(c.Doubts, fmt.Sprintf("%s mixes cells such as %q and %q, which were compared as they stand", c.Name, first, odd))

@@ -2,6 +2,7 @@ package grid
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"math/big"
 	"strconv"
@@ -59,6 +60,21 @@ func isNumeric(cell string) bool {
 	_, _, comma := ParseNumber(cell, ',')
 	return point || comma
 }
+
+// Overlong reports whether a cell would be a number if it had fewer digits.
+func Overlong(cell string) bool {
+	figure := strings.TrimFunc(cell, func(r rune) bool { return !isDigit(r) })
+	marks := strings.Map(func(r rune) rune {
+		if isDigit(r) {
+			return -1
+		}
+		return r
+	}, figure)
+	return len(figure)-len(marks) > maxDigits && strings.Trim(marks, ".,' ") == "" && !isNumeric(cell)
+}
+
+// ErrOverlong is why an Overlong cell is not computed with.
+var ErrOverlong = fmt.Errorf("a number has at most %d digits, so round it or use a larger unit", maxDigits)
 
 // ParseNumber reads a cell such as "1.234,5 €", "($30)", "12-" or "7%", given its decimal mark.
 // The unit is whatever currency, sign or short word stands beside the digits; it is not applied.

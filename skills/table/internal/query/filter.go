@@ -83,6 +83,8 @@ func (r *run) bind(filters []Filter) ([]condition, error) {
 			}
 		case len(f.Values) == 0 && f.Test != Empty && f.Test != Filled:
 			return nil, skills.Errorf(skills.CodeInvalidForm, "the filter on %s has no values; give at least one", column.Name)
+		case c.orders() && c.spans == nil && (slices.ContainsFunc(f.Values, grid.Overlong) || slices.ContainsFunc(column.Values, grid.Overlong)):
+			return nil, skills.Errorf(skills.CodeTooLarge, "%s cannot be compared with %q: %v", column.Name, f.Values, grid.ErrOverlong)
 		case c.orders() && c.spans == nil:
 			return nil, skills.Errorf(skills.CodeInvalidForm, "%s cannot be compared with %q: %s needs a column of numbers and a value such as 12.5, "+
 				"or one of dates and a value such as 2025-03-31", column.Name, f.Values, f.Test)

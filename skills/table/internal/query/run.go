@@ -143,6 +143,9 @@ func (r *run) findFor(op Op, name, field string) (*grid.Column, error) {
 	}
 	// Only a single date or time can be shown, so there is no arithmetic on them.
 	single := (op == Min || op == Max) && (r.Op == op && r.Group == "" || r.Op == Most || r.Op == Least)
+	if c.Kind == grid.Texts && slices.ContainsFunc(c.Values, grid.Overlong) {
+		return nil, skills.Errorf(skills.CodeTooLarge, "%s has no %s: %v", c.Name, op, grid.ErrOverlong)
+	}
 	if c.Kind == grid.Texts && r.table.Len() > 0 || c.Kind > grid.Numbers && !single {
 		return nil, skills.Errorf(skills.CodeInvalidForm, "%s does not hold numbers, so it has no %s; name another column", c.Name, op)
 	}
