@@ -14,13 +14,13 @@ import (
 
 	"tandem/harness"
 	"tandem/internal/jsonobj"
-	"tandem/internal/textfile"
 	"tandem/pool"
 	"tandem/skills"
 )
 
 const (
 	maxFileBytes = 256 << 20
+	maxCases     = 100_000
 	sampleCase   = `{"input": "What is 2 + 2?", "expect": {"number": 4}}`
 )
 
@@ -37,26 +37,18 @@ func Load(path string) (Suite, error) {
 	} else if err == nil && info.IsDir() {
 		return Suite{}, fmt.Errorf("%s is a folder; name the files in it, as in %s", path, filepath.Join(path, "*.jsonl"))
 	}
-	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
-	switch {
-	case err != nil:
-		return Suite{}, err
-	case len(data) > maxFileBytes: // a pipe has no size
+	limited := &io.LimitedReader{R: file, N: maxFileBytes + 1} // a pipe has no size
+	s, err := read(path, limited)
+	if limited.N == 0 {
 		return Suite{}, tooLarge
 	}
-	return Parse(path, data)
+	return s, err
 }
 
 // Parse reads a suite from JSON objects: one a line, spread over lines, or in one list.
-func Parse(path string, data []byte) (Suite, error) {
-	text, ok := textfile.Decode(data)
-	// A mark before a line comes of joining files.
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-	text = strings.ReplaceAll(text, "\n"+textfile.Mark, "\n")
-	if !ok {
-		line := 1 + strings.Count(text[:max(0, strings.IndexAny(text, "\ufffd\x00"))], "\n")
-		return Suite{}, fmt.Errorf("%s, line %d: it is not Unicode text; save the suite as JSONL in UTF-8", path, line)
-	}
+func Parse(path string, data []byte) (Suite, error) { return read(path, bytes.NewReader(data)) }
+
+func read(path string, file io.Reader) (Suite, error) {
 	validate, done, err := validator()
 	if err != nil {
 		return Suite{}, err
@@ -64,7 +56,10 @@ func Parse(path string, data []byte) (Suite, error) {
 	defer done()
 	s := Suite{Name: strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))}
 	lineOf, ignored := map[string]int{}, map[string]bool{}
-	line, err := eachValue(text, func(line int, raw json.RawMessage) error {
+	line, err := eachValue(file, func(line int, raw json.RawMessage) error {
+		if len(s.Cases) == maxCases {
+			return fmt.Errorf("a suite has at most %d cases; split it", maxCases)
+		}
 		c := Case{Task: harness.Task{ID: fmt.Sprint("line ", line)}, Place: fmt.Sprintf("%s, line %d", path, line)}
 		unknown, err := c.decode(raw)
 		if err != nil {
@@ -105,33 +100,6 @@ func validator() (validate func(harness.Task) error, done func(), err error) {
 		return nil, nil, err
 	}
 	return h.Validate, models.Close, nil
-}
-
-// eachValue visits the values of a text with the lines that they start on, and returns the line of a fault.
-func eachValue(text string, visit func(line int, raw json.RawMessage) error) (line int, err error) {
-	const space = " \t\n"
-	line = 1
-	skip := func(rest string) {
-		line += strings.Count(text[:len(text)-len(rest)], "\n")
-		text = rest
-	}
-	skip(strings.TrimLeft(text, space))
-	if list, opened := strings.CutPrefix(text, "["); opened {
-		if inner, closed := strings.CutSuffix(strings.TrimRight(list, space), "]"); closed {
-			text = inner
-		}
-	}
-	for skip(strings.TrimLeft(text, space)); text != ""; skip(strings.TrimLeft(text, space+",")) {
-		var raw json.RawMessage
-		if err := json.NewDecoder(strings.NewReader(text)).Decode(&raw); err != nil {
-			return line, fmt.Errorf("it is not valid JSON (%w); write each case as in %s", err, sampleCase)
-		}
-		if err := visit(line, raw); err != nil {
-			return line, err
-		}
-		skip(text[len(raw):])
-	}
-	return line, nil
 }
 
 // members returns an object's members that are not null, but for those named. It refuses a repeated

@@ -37,11 +37,18 @@ func TestASuiteReadsAlikeHoweverItWasSaved(t *testing.T) {
 	}
 }
 
+func TestAListThatWasCutIsRefused(t *testing.T) {
+	if _, err := suite.Parse("s", []byte("["+first+",\n")); err == nil || !strings.Contains(err.Error(), "not closed") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestABadCaseIsRefusedWithItsLineAndARemedy(t *testing.T) {
 	expecting := func(expect string) string { return `{"input": "x", "expect": ` + expect + `}` }
 	having := func(member string) string { return `{"input": "x", "expect": {"number": 1}, ` + member + `}` }
 	for line, want := range map[string]string{
 		`{"input": "x",`:                         "not valid JSON",
+		`{"input": "x}\"}`:                       "not valid JSON",
 		`"x"`:                                    "not a JSON object",
 		"{\"input\": \"caf\xe9\"}":               "in UTF-8",
 		`{"input": "x"}`:                         `no "expect"`,
