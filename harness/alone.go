@@ -21,7 +21,7 @@ func (r *run) answerAlone(ctx context.Context) error {
 		return err
 	}
 	if r.task.Mode != Direct && len(r.task.Documents) == 0 && webAddress.MatchString(r.task.Input) {
-		r.notice("the address in the task was not opened; tandem reads a page only if the config has the key fetch and the task asks about it")
+		r.notice("the address in the task was not opened; tandem reads a page only if the config has the key fetch and a short task asks about it")
 	}
 	tier := r.decider()
 	r.result.Route.By = string(tier)

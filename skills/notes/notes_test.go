@@ -127,6 +127,16 @@ func TestNotFoundIsAnAnswerOnlyIfTheNotesWereAskedFor(t *testing.T) {
 	}
 }
 
+func TestATaskTooLongForTheNotesSaysSo(t *testing.T) {
+	r := start(t, nil, "House.md", house)
+	for size, searched := range map[int]bool{1000: true, 1001: false} {
+		got := r.ask("Search my notes for" + strings.Repeat(" ", size-25) + "boiler")
+		if told := strings.Contains(strings.Join(got.Notices, ""), "over 1000 bytes"); told == searched || (got.Route.Skill == "notes") != searched {
+			t.Errorf("%d bytes: %+v", size, got)
+		}
+	}
+}
+
 func TestATaskThatOnlySpeaksOfTheNotes(t *testing.T) {
 	r := start(t, nil, "House.md", house)
 	if got := r.ask("Summarise my notes on the boiler."); !strings.Contains(strings.Join(got.Notices, ""), "no note was read") {

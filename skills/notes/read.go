@@ -79,6 +79,9 @@ func (j *job) read(ctx context.Context, models skills.Models) (skills.Proposal, 
 	if inPassing && j.mentioned {
 		return skills.Proposal{}, fmt.Errorf("%w: no note was read or changed; ask a question of the notes, or search them", skills.ErrNotForSkill)
 	}
+	if inPassing && j.overlong {
+		return skills.Proposal{}, fmt.Errorf("%w: no note was read, since the task is over %d bytes; ask the notes a shorter question", skills.ErrNotForSkill, longestRequest)
+	}
 	f, err := j.retrieve(ctx)
 	if inPassing && err != nil && ctx.Err() == nil {
 		return skills.Proposal{}, fmt.Errorf("%w: %s", skills.ErrNotForSkill, err.Error())

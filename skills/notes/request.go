@@ -8,7 +8,7 @@ import (
 	"tandem/internal/lazy"
 )
 
-// A longer task is not a look-up, and is not matched at all.
+// A longer task, in bytes, is not a look-up.
 const longestRequest = 1000
 
 // A request is what a task asks of the notes.
@@ -16,6 +16,7 @@ type request struct {
 	text       string // without the words that point to the notes
 	named      bool   // the task had such words
 	mentioned  bool   // it has none, or asks for more, but speaks of the notes
+	overlong   bool   // it speaks of the notes, and is too long for a look-up
 	isQuestion bool   // it wants an answer, and not passages
 }
 
@@ -46,7 +47,7 @@ var (
 
 func requestIn(task string) request {
 	if len(task) > longestRequest {
-		return request{text: task}
+		return request{text: task, overlong: mention().MatchString(task)}
 	}
 	r := request{text: strings.Join(strings.Fields(task), " ")}
 	whole := r.text

@@ -56,7 +56,7 @@ func Skill(vault *notes.Vault) skills.Skill {
 			return bound, skills.Unsuited
 		case j.named, j.mentioned: // the latter so that the agent loop can search them
 			return bound, skills.Intended
-		case j.isQuestion:
+		case j.isQuestion, j.overlong:
 			return bound, skills.Reference
 		}
 		return bound, skills.Unsuited

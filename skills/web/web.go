@@ -46,12 +46,19 @@ func (s *service) webSkill() skills.Skill {
 			return bound, skills.Unsuited
 		case asked:
 			return bound, skills.Intended
+		case !task.Chosen && askedAtLength(task.Input):
+			return j.bind(skill, declineLongTask, j.listHits), skills.Reference
 		case isPublicQuestion(task.Input, task.FollowUp):
 			return bound, skills.RemoteReference
 		}
 		return bound, skills.Unsuited
 	}
 	return skill
+}
+
+// declineLongTask gives the planner's answer a notice that it is not from the web.
+func declineLongTask(context.Context) (answer, error) {
+	return answer{}, fmt.Errorf("%w: nothing was searched, since the task is over %d bytes; ask the web a shorter question", skills.ErrNotForSkill, longestRequest)
 }
 
 // answerFromWeb hands a task that did not ask for a search back, if the web has no answer.

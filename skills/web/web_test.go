@@ -211,6 +211,17 @@ func TestWhatGoesToASearchEngine(t *testing.T) {
 	}
 }
 
+func TestATaskTooLongForTheWebSaysSo(t *testing.T) {
+	const order = "Search the web:"
+	for size, searched := range map[int]bool{1000: true, 1001: false} {
+		n := &internet{pages: twoSites()}
+		got := mind{}.start(t, n.config(t)).Ask(harness.Task{Input: order + strings.Repeat(" ", size-len(order)-len(question)) + question})
+		if told := strings.Contains(strings.Join(got.Notices, ""), "over 1000 bytes"); told == searched || (n.sent() != "") != searched {
+			t.Errorf("%d bytes sent %q, and gave %+v", size, n.sent(), got)
+		}
+	}
+}
+
 func TestALocalReferenceComesFirst(t *testing.T) {
 	for knows, route := range map[bool]string{true: "zettel", false: "web"} {
 		local := skills.Define("zettel", "Notes.", func(context.Context, struct{}) (string, error) { return "1874", nil })

@@ -88,6 +88,15 @@ func askedToSearch(task string) (question string, asked bool) {
 	return task, false
 }
 
+// askedAtLength reports whether a task that is too long to be sent begins or ends with an order to search.
+func askedAtLength(task string) bool {
+	if len(task) <= longestRequest {
+		return false
+	}
+	_, asked := askedToSearch(task[:longestQuestion] + " " + task[len(task)-longestQuestion:])
+	return asked
+}
+
 func tidy(text string) string { return strings.Trim(strings.Join(strings.Fields(text), " "), " ,;:") }
 
 // withoutCourtesy drops an opening such as "can you tell me".
