@@ -68,7 +68,8 @@ func (r *run) report(p proposal, done execution) error {
 
 func (r *run) execute(ctx context.Context, skill skills.Skill, args json.RawMessage) execution {
 	limit := max(r.config.Budget.Time-r.spent.Time, leastExecutorTime)
-	limited, cancel := context.WithTimeout(ctx, limit)
+	outOfTime := fmt.Errorf("the task has used its %s in models and executors", r.config.Budget.Time)
+	limited, cancel := context.WithTimeoutCause(ctx, limit, outOfTime)
 	defer cancel()
 	var outcome skills.Outcome
 	var err error
@@ -86,6 +87,8 @@ func (r *run) execute(ctx context.Context, skill skills.Skill, args json.RawMess
 		done.Error = known
 	case skill.Effect != skills.Read && (limited.Err() != nil || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, errBroke)):
 		done.Error = effectUnknown(skill.Name, args, err.Error())
+	case errors.Is(context.Cause(limited), outOfTime) && (!isKnown || known.Code == CodeExecutor):
+		done.Error = &skills.Error{Code: CodeOverBudget, Message: fmt.Sprintf("%s was stopped, since %v; ask for less", skill.Name, outOfTime)}
 	case isKnown:
 		done.Error = known
 	case limited.Err() != nil:

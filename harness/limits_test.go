@@ -50,6 +50,22 @@ func TestGarbageEndsWithinTheBudget(t *testing.T) {
 	}
 }
 
+func TestAnExecutorHasTheTasksTenMinutes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		slow := skills.Define("slow", "d", func(ctx context.Context, f struct{ Seconds time.Duration }) (int, error) {
+			select {
+			case <-time.After(f.Seconds * time.Second):
+				return 1, nil
+			case <-ctx.Done():
+				return 0, skills.Errorf(harness.CodeExecutor, "it was stopped: %v", ctx.Err())
+			}
+		})
+		r := setup{skills: []skills.Skill{slow}}.start(t)
+		wantVerdict(t, r.Call(t.Context(), "slow", json.RawMessage(`{"Seconds":599}`), harness.Options{}), harness.Unverified, "1", "")
+		wantFailure(t, r.Call(t.Context(), "slow", json.RawMessage(`{"Seconds":601}`), harness.Options{}), harness.CodeOverBudget, "10m0s")
+	})
+}
+
 func TestACheckThatCannotBePaidForHasNotPassed(t *testing.T) {
 	s := both(mind{tool: "shipping", form: parcelForm})
 	s.config.Budget.Calls = 1
