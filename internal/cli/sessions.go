@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tandem/internal/api"
+	"tandem/internal/queue"
 	"tandem/skills/memory"
 )
 
@@ -87,6 +88,9 @@ func listSessions(ctx context.Context, c *connection, _ string) (any, string, er
 func showSession(ctx context.Context, c *connection, name string) (any, string, error) {
 	conversation, err := c.Conversation(ctx, name)
 	var exchanges []string
+	if len(conversation.Tasks) == queue.MaxTurns {
+		exchanges = append(exchanges, fmt.Sprintf("Only the last %d tasks of a session are shown.\n", queue.MaxTurns))
+	}
 	for _, t := range conversation.Tasks {
 		state := strings.TrimSpace(string(t.Status) + " " + string(t.Verdict))
 		exchanges = append(exchanges, fmt.Sprintf("%s\n%s\n(%s, task %s)\n", indent(t.Input, "> "), t.Reply, state, t.TaskID))

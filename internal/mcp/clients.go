@@ -167,7 +167,9 @@ func (c *client) connect() (l *link, tools []tool, err error) {
 	return nil, nil, errors.New(l.explain(err, c.hide))
 }
 
-func (c *client) errHung() error { return fmt.Errorf("it did not answer within %v", c.timeout()) }
+func (c *client) errHung() error {
+	return fmt.Errorf("it did not answer within %v; if it needs longer, raise mcp.%s.timeout", c.timeout(), c.name)
+}
 
 // settle puts the outcome of an attempt in force.
 func (c *client) settle(l *link, tools []tool, err error) {

@@ -46,7 +46,7 @@ func (l *lines) Read(context.Context) (jsonrpc.Message, error) {
 	return &jsonrpc.Request{Method: noise, Params: line}, nil
 }
 
-var errTooLarge = fmt.Errorf("a message was over the limit of %d MiB", maxMessage>>20)
+var errTooLarge = fmt.Errorf("a message was over the limit of %d MiB; ask for less at a time", maxMessage>>20)
 
 // Write leaves a line that it has begun to be finished, or to fail when the output is closed.
 func (l *lines) Write(ctx context.Context, message jsonrpc.Message) error {

@@ -207,7 +207,7 @@ func (v *Vault) catchUp(ctx context.Context, db *database, s search, mayWait boo
 		pending, err = countPending(ctx, db)
 	}
 	if pending > 0 {
-		notices = append(notices, fmt.Sprintf("%d passages have no embedding yet, and were searched by keyword alone; `tandem notes index` finishes that", pending))
+		notices = append(notices, fmt.Sprintf("passages that have no embedding yet, and were searched by keyword alone: %d; `tandem notes index` finishes that", pending))
 	}
 	return notices, err
 }

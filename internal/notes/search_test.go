@@ -79,7 +79,7 @@ func TestMeaningFindsWhatWordsMiss(t *testing.T) {
 		fmt.Fprintf(&filler, "# h%d\nw%d x%d\n", i, i, i%7)
 	}
 	r := newRig(t, "filler.md", filler.String(), "a.md", "red truck")
-	r.says(r.finds("lorry", "").Notices, "601 passages have no embedding yet")
+	r.says(r.finds("lorry", "").Notices, "searched by keyword alone: 601")
 	r.update()
 	r.finds("lorry", "a.md")
 	r.write("b.md", "truck")
