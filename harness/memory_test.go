@@ -10,6 +10,7 @@ import (
 
 	"tandem/harness"
 	"tandem/internal/fakemodel"
+	"tandem/pool"
 )
 
 func TestAnExamIsSatOnceForEachDigest(t *testing.T) {
@@ -54,6 +55,25 @@ func TestIdenticalCallsShareOneGenerationButNoSecondReading(t *testing.T) {
 		wantVerdict(t, r.run(task, harness.Options{}), harness.Verified, "17", "")
 		if first, second := r.calls("small"), r.calls("big"); first != 1 || second != 6 {
 			t.Errorf("%d first and %d second readings, want 1 and 6", first, second)
+		}
+	})
+}
+
+func TestWithNoDigestGradesAndRepliesLastAnHour(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := both(mind{form: hexagonForm})
+		s.config.CacheBytes = 1 << 20
+		s.fake = func(c *fakemodel.Config) { c.Kind = "openai" }
+		s.endpoint = func(e *pool.Endpoint) { e.Kind, e.URL = pool.OpenAI, "https://models" }
+		r := s.start(t)
+		for i, pause := range []time.Duration{0, time.Hour - time.Second, 2 * time.Second} {
+			time.Sleep(pause)
+			before, readings := len(r.server.Calls()), r.calls("small")
+			wantVerdict(t, r.run(harness.Task{Input: hexagon, Skill: "polygon"}, harness.Options{}), harness.Verified, "82", "")
+			read := r.calls("small") - readings
+			if examined, want := len(r.server.Calls())-before-read, i != 1; (read > 0) != want || (examined >= 8) != want {
+				t.Errorf("after %v more: %d readings and %d other calls", pause, read, examined)
+			}
 		}
 	})
 }

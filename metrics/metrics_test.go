@@ -165,6 +165,15 @@ func TestADrainingEndpointMayShareItsName(t *testing.T) {
 		tandem_endpoint_in_flight{endpoint="gpu"} 3`)
 }
 
+func TestChecksAfterTheFirst64AreOther(t *testing.T) {
+	r := newRig(t)
+	for i := range 65 {
+		r.ObserveResult(harness.Result{Status: harness.Done, Checks: []skills.Check{{Name: fmt.Sprint("c", i), Passed: true}}}, 0)
+	}
+	r.want(`tandem_checks_total{check="c63",passed="true"} 1`)
+	r.want(`tandem_checks_total{check="other",passed="true"} 1`)
+}
+
 func TestLabelsAreBounded(t *testing.T) {
 	r := newRig(t)
 	flood := func(from int) int {

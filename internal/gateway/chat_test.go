@@ -206,6 +206,28 @@ func TestACallWaitsOutAnOutage(t *testing.T) {
 	})
 }
 
+func TestAPieceMayLieUnreadForThirtySeconds(t *testing.T) {
+	within(t, "ollama", "ollama", func(r *rig) {
+		began := time.Now()
+		r.mux.ServeHTTP(&deafClient{ResponseRecorder: httptest.NewRecorder()}, posting(chat, `{"model":"small",`+hello+`}`))
+		if waited := time.Since(began); waited != 30*time.Second {
+			r.Errorf("the client was dropped after %v", waited)
+		}
+	})
+}
+
+func TestAStreamThatWaitsGetsAPieceEveryTenSeconds(t *testing.T) {
+	within(t, "ollama", "ollama", func(r *rig) {
+		pieces := func(delay time.Duration) int {
+			r.script(fakemodel.Reply{Content: "{}", Delay: delay})
+			return len(r.post(chat, `{"model":"small","format":"json",`+hello+`}`).Array())
+		}
+		if prompt, under, over := pieces(0), pieces(9999*time.Millisecond), pieces(10001*time.Millisecond); under != prompt || over != prompt+1 {
+			r.Errorf("%d pieces at once, %d in just under 10 s, and %d in just over", prompt, under, over)
+		}
+	})
+}
+
 func TestALostClientFreesItsSlot(t *testing.T) {
 	const body = `{"model":"small","stream":true,` + hello + `}`
 	for name, serve := range map[string]func(*rig){

@@ -130,10 +130,6 @@ func TestCacheAndRest(t *testing.T) {
 		expect(200, "barn", 0, false)
 		time.Sleep(time.Hour)
 		expect(200, "mill", 1, true)
-		for i := range 512 {
-			expect(200, fmt.Sprint(i), 1, true)
-		}
-		expect(200, "mill", 1, true)
 
 		calls.Store(0)
 		var all sync.WaitGroup
@@ -144,6 +140,33 @@ func TestCacheAndRest(t *testing.T) {
 			t.Errorf("equal queries at once made %d calls", calls.Load())
 		}
 	})
+}
+
+func TestWhenHitsAndBlocksAreForgotten(t *testing.T) {
+	for _, c := range []struct {
+		status, others, calls int
+		after                 time.Duration
+	}{
+		{200, 0, 1, time.Hour - time.Second}, {200, 0, 2, time.Hour + time.Second},
+		{200, 511, 512, 0}, {200, 512, 514, 0},
+		{429, 0, 1, 59 * time.Second}, {429, 0, 2, time.Minute},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var calls atomic.Int32
+			client := start(t, search.Config{Provider: search.SearXNG, PerMinute: 6000}, func(w http.ResponseWriter, _ *http.Request) {
+				calls.Add(1)
+				w.WriteHeader(c.status)
+				fmt.Fprint(w, oneHit)
+			})
+			for i := range 1 + c.others {
+				_, _ = client.Search(t.Context(), fmt.Sprint(i))
+			}
+			time.Sleep(c.after)
+			if _, _ = client.Search(t.Context(), "0"); int(calls.Load()) != c.calls {
+				t.Errorf("%+v: %d calls", c, calls.Load())
+			}
+		})
+	}
 }
 
 func TestSearchesWaitTheirTurn(t *testing.T) {
@@ -160,7 +183,7 @@ func TestSearchesWaitTheirTurn(t *testing.T) {
 			})
 		}
 		all.Wait()
-		if took := time.Since(began); took < 110*time.Second || refused.Load() < 5 || refused.Load() > 6 {
+		if took := time.Since(began); took != 2*time.Minute || refused.Load() < 5 || refused.Load() > 6 {
 			t.Errorf("20 searches took %s of the fake clock, and %d were refused", took, refused.Load())
 		}
 	})

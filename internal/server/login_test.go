@@ -55,7 +55,9 @@ func TestCookieStandsForTheToken(t *testing.T) {
 		if cleared := cookieOf(t, restarted.ask("DELETE /v1/login", home, sent)); cleared.Name != cookie.Name || cleared.MaxAge >= 0 {
 			t.Errorf("signing out sets %v", cleared)
 		}
-		time.Sleep(time.Duration(cookie.MaxAge) * time.Second)
+		time.Sleep(30*24*time.Hour - time.Second)
+		expect("in its last second", 200, restarted.ask("GET /v1/tasks", home, sent))
+		time.Sleep(time.Second)
 		expect("once it has expired", 401, restarted.ask("GET /v1/tasks", home, sent))
 	})
 }
