@@ -69,6 +69,8 @@ func (c *cursor) offset() (value, bool) {
 
 var afterWeeks = strings.Fields("monday tuesday wednesday thursday friday saturday sunday")
 
+func endsMonth(day time.Time) bool { return day.AddDate(0, 0, 1).Day() == 1 }
+
 // shift moves a value by months, then days, then working days, then time.
 func (c *cursor) shift(v *value, by value, way int) {
 	length := by.length.Times(way)
@@ -83,6 +85,9 @@ func (c *cursor) shift(v *value, by value, way int) {
 	if from := v.day; length.Months != 0 {
 		if v.move(step{op: byMonths, n: length.Months}); v.day.Day() != from.Day() {
 			v.notes = append(slices.Clip(v.notes), v.day.Format("January 2006")+" is too short for the same day, so its last day was taken")
+		}
+		if endsMonth(from) && !endsMonth(v.day) && slices.ContainsFunc(c.tokens[:min(c.i, len(c.tokens))], func(t token) bool { return t.text == "end" || t.text == "last" }) {
+			v.assume("the day of the month was kept, though the end of %s may be meant", v.day.Format("January 2006"))
 		}
 	}
 	if length.Days != 0 {

@@ -3,6 +3,7 @@ package when
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -101,6 +102,13 @@ func ianaNames(key string) []string {
 	return names
 }
 
+// isStampOffset reports whether the sign that comes next starts an offset as machines write it: "+0200", or "+02:00" after a year.
+func (c *cursor) isStampOffset() bool {
+	hours := c.at(c.i + 1).text
+	dated := slices.ContainsFunc(c.tokens[max(0, c.i-14):c.i], func(t token) bool { return t.kind == digits && len(t.text) == 4 })
+	return len(hours) == 4 || len(hours) == 2 && dated
+}
+
 // zoneSuffix reads the zone after a time: "EST", "+02:00", "Europe/Paris" or "New York time".
 func (c *cursor) zoneSuffix() *Zone {
 	start := c.i
@@ -111,7 +119,7 @@ func (c *cursor) zoneSuffix() *Zone {
 	first := c.peek()
 	_, short := abbreviations[first.text]
 	_, alias := regions[first.text]
-	signed := (first.text == "+" || first.text == "-") && c.at(c.i-2).text == ":" && (first.text == "+" || c.at(c.i-4).text == ":")
+	signed := (first.text == "+" || first.text == "-") && c.at(c.i+1).glued && c.at(c.i-2).text == ":" && (first.text == "+" || c.at(c.i-4).text == ":")
 	for n := 6; n > 0 && c.i < len(c.tokens); n-- {
 		last := c.at(c.i + n - 1)
 		named := last.text == "time" || short || signed && last.kind == digits || alias && n == 1 || c.at(c.i+1).text == "/"
@@ -121,6 +129,9 @@ func (c *cursor) zoneSuffix() *Zone {
 		z, ok := LookupZone(c.text[first.start:last.end], c.ctx)
 		if _, counts := units[strings.TrimSuffix(c.at(c.i+n).text, "s")]; !ok || counts && last.kind == digits {
 			continue
+		}
+		if written := c.text[first.start:last.end]; signed && !c.isStampOffset() {
+			z.doubt = fmt.Sprintf("%s was taken as an offset from UTC, though it may be a length of time; write UTC%[1]s, or give its unit", written)
 		}
 		if c.i += n; !bracketed || c.take(")") {
 			return z

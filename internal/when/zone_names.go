@@ -15,7 +15,7 @@ type abbreviation struct {
 }
 
 var abbreviations = map[string]abbreviation{
-	"utc": {}, "gmt": {}, "zulu": {},
+	"utc": {}, "gmt": {area: "Europe/London"}, "zulu": {},
 	"est": {minutes: -300, area: "America/New_York"}, "edt": {minutes: -240, area: "America/New_York"},
 	"cst": {-360, "America/Chicago", "China and Cuba", "US"}, "cdt": {minutes: -300, area: "America/Chicago"},
 	"mst": {minutes: -420, area: "America/Denver"}, "mdt": {minutes: -360, area: "America/Denver"},
@@ -49,7 +49,8 @@ var regions = map[string]string{
 }
 
 // sharedNames also name places in other zones.
-const sharedNames = ",north,south,west,washington,san jose,portland,birmingham,cordoba,georgia,victoria,texas,florida,spain,portugal,"
+const sharedNames = ",north,south,west,washington,san jose,portland,birmingham,cordoba,georgia,victoria,texas,florida,spain,portugal," +
+	"norfolk,jersey,chatham,stanley,midway,wake,st johns,merida,la paz,"
 
 // places are those that the IANA database does not list under their own name.
 var places = sync.OnceValue(func() map[string]string {

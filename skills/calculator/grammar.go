@@ -3,6 +3,7 @@ package calculator
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tandem/internal/numword"
@@ -138,6 +139,9 @@ func (g *grammar) doubtLink(earlier []link, left phrase, op infix, written token
 		g.doubt(unclearEnd) // "1/2 + 1/4 of 100"
 	case len(earlier) > 0 && earlier[len(earlier)-1].symbol == "/" && op.symbol == "*" && g.isPowerOfTen(right):
 		g.doubt(unclearEnd) // "6 x 10^8 / 2 x 10^4" divides by all of 2 x 10^4
+	case written.text == "divided" && len(earlier) > 0 && right.text == strconv.Itoa(len(earlier)+1) &&
+		!slices.ContainsFunc(earlier, func(l link) bool { return l.symbol != "+" }):
+		g.doubt(unclearEnd) // "4 plus 6 plus 8 divided by 3" is how people say an average
 	case op.level == 1 && written.text == "added":
 		g.addend(left)
 	case op.level == 1:
@@ -198,6 +202,10 @@ func (g *grammar) infix() (infix, bool) {
 		return infix{}, false
 	case t.text == "-" && !t.spaced && !next.spaced && g.isWhole(-1) && g.isProperFraction(1):
 		g.doubt(maybeMixed)
+	case t.text == "-" && !t.spaced && !next.spaced && g.ascends(-1, 1) && slices.Contains([]string{"%", "percent"}, g.peek(2).text) && g.peek(3).text == "of":
+		g.doubt("the two numbers may be a range of percentages")
+	case t.text == "-" && !t.spaced && !next.spaced && g.isWhole(1) && g.peek(-1).text == "10" && g.peek(-1).spaced && slices.Contains([]string{"x", "*"}, g.peek(-2).text):
+		g.doubt("what follows the 10 may be its exponent; write 10^-3 or 10 - 3")
 	case t.text == "+" && t.spaced && next.text == "-" && !next.spaced:
 		g.doubt(`"+-" may mean plus or minus`)
 	case t.text == "%" && (!t.spaced && (next.spaced || next.number == nil) || g.ascends(-1, 1)):

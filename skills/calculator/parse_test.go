@@ -69,6 +69,7 @@ func TestTwoReadingsAreNeverCovered(t *testing.T) {
 		"7.5 of 10", "3√27", "quotient of 17 and 5", "sum(1,000)", "15 % 200", "5 +- 3", "two hundred thousandths times 10",
 		"3/4 million plus 1", "2^2 dozen", "6 x 10^8 ÷ 2 x 10^4", "6 × 10⁸ / 2 × 10⁴", "the sum of half of 8 and 6", "the mean of 1, 2, 3 times 2",
 		"multiply 3, 4 by 5", "2(½)", "2+3 factorial", "increase 2 by a half",
+		"10-15% of 80", "3 x 10-6", "4 plus 6 plus 8 divided by 3",
 	} {
 		if got := answer(t, task); !strings.HasSuffix(got, "?") && (got != "unclaimed" || secondReading(task) == "") {
 			t.Errorf("%q = %s, with no gap and no second reading", task, got)

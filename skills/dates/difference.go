@@ -12,6 +12,8 @@ import (
 	"tandem/skills"
 )
 
+const firstDayLeftOut = `the last day was counted and the first was not; say "inclusive" to count both`
+
 var secondsIn = map[string]float64{unitSeconds: 1, unitMinutes: 60, unitHours: 3600}
 
 // difference measures from one phrase to another, or the length of a period.
@@ -50,6 +52,9 @@ func (j *job) difference() error {
 			return skills.Errorf(skills.CodeInvalidForm, "only a count of days can include both ends; ask for days")
 		}
 		first, span = first.AddDate(0, 0, -1), span+", counting both"
+	}
+	if !j.Inclusive && secondsIn[unit] == 0 && !from.FromNow && !to.FromNow && first.Day() == 1 && last.AddDate(0, 0, 1).Day() == 1 {
+		j.assume(firstDayLeftOut) // from a month's first day to a month's last often means all of them
 	}
 	distance := when.Between(first, last)
 	j.auditErr = cmp.Or(j.auditErr, distance.Audit())
@@ -112,7 +117,7 @@ func (j *job) measure(d when.Distance, unit string, first, last time.Time) (n fl
 		j.assume(when.HolidaysUnknown)
 	}
 	if !j.Inclusive && (counts(first.Weekday()) || counts(last.Weekday())) {
-		j.assume(`the last day was counted and the first was not; say "inclusive" to count both`)
+		j.assume(firstDayLeftOut)
 	}
 	return n, ""
 }

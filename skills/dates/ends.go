@@ -52,6 +52,11 @@ func (j *job) ends() (from, to when.Phrase, err error) {
 	if to.Kind == when.TimeOfDay && to.Time.Equal(from.Time) {
 		j.assume("both times were taken to be on the same day")
 	}
+	for _, ends := range [][2]when.Phrase{{from, to}, {to, from}} {
+		if eitherHalf().MatchString(ends[0].Text) && ends[1].FromNow && to.Time.Sub(from.Time) >= 12*time.Hour {
+			j.assume(fmt.Sprintf("%q was taken as am; add am or pm", ends[0].Text))
+		}
+	}
 	if to.Zoned && !from.Zoned && !from.FromNow || from.Zoned && !to.Zoned && !to.FromNow {
 		j.assume("only one of the times names its zone")
 	}

@@ -53,6 +53,15 @@ S4,Oslo,Paris,2024-01-09,80,EUR,3
 	"players.csv":  "Name,Club,Age,Joined Date\nAda,Rovers,35,2020-01-15\nBen,Rovers,33,2021-01-15\nCal,United,20,2023-01-15\n",
 	"quarters.csv": "Year,Quarter,Revenue\n2023,Q1,5\n2023,Q2,7\n2024,Q1,4\n",
 	"bank.csv":     "Ref,Payee,Amount\n1,Rent,-900\n2,Shop,-50\n2,Shop,-50\n",
+	"people.csv":   "Name,Age,City,State,Zip,End Date\nAnn,34,Albany,NY,12207,\nBo,71,Austin,Texas,73301,2024-01-31\nCy,45,Albany,New York,12208,\nDi,20,Dallas,TX,75001,\n",
+	"ledger.csv":   "Payee,Type,Amount,Status\nAcme,Debit,40,Overdue\nAcme Ltd.,Credit,10,Unpaid\nBorel,Debit,5,Void\nCato,Debit,7,Paid\n",
+	"plans.csv":    "Service,Cost,Billing\nVideo,15,per month\nPost,139,per year\nMusic,12,per month\n",
+	"ads.csv":      "Campaign,Clicks,Spend,CPC,Bounce Rate,Visitors\nSpring,2000,1000,0.50,20,900\nSummer,400,600,1.50,60,300\nBrand,900,900,1.00,35,100\n",
+	"air.csv":      "Country,Emissions,Humidity,Meter Reading\nWorld,370,60,1\nChina,119,-999,2\nIndia,30,70,3\n",
+	"marks.csv":    "Student,Score,Out Of,Hours\nAnn,18,20,7.30\nBo,60,100,7.45\n",
+	"books.csv":    "Title,Price,Copies Sold\nDune,9,200\nEmma,0,90\n",
+	"labs.csv":     "Patient,Test,Result\nAda,Glucose,5.4\nAda,Sodium,140\nUnknown,Glucose,7\n",
+	"guests.csv":   "Guest,Party Size\nMay,2\nRaj,4\n",
 	"sales.csv":    "Region,Grade,Amount\nNorth,A,5\nnorth ,A+,7\nNorth East,B,1\nSouth,A,\nWest,B,9\n",
 }
 
@@ -142,6 +151,11 @@ func TestPlainQuestionsAreReadInFull(t *testing.T) {
 		"shipments.csv": {"How many shipments to Paris?": `2`, "Total cost in EUR": `300`},
 		"accounts.csv":  {"total balance in Feb": `25`},
 		"sales.csv":     {"total sales for grade A+": `7`},
+		"people.csv":    {"Who has the highest age?": `"Bo"`, "Which city has the highest average age?": `"Austin"`},
+		"ledger.csv":    {"total amount for Credit": `10`, "How many rows have status Unpaid?": `1`},
+		"plans.csv":     {"total cost where Billing is per month": `27`},
+		"ads.csv":       {"total spend": `2500`, "average clicks": `1100`},
+		"air.csv":       {"total emissions for China and India": `149`},
 	} {
 		for question, want := range questions {
 			got, gaps, err := readAlone(t.Context(), name, tables[name], question)
@@ -201,6 +215,21 @@ func TestMurkyQuestionsSayWhy(t *testing.T) {
 			"Which club is oldest?": "of its own", "What is the newest club?": "of its own", "How old is United?": "that of its Club",
 			"What is the joined date of United?": "that of its Club",
 		},
+		"people.csv": {
+			"which city has the highest age": "that of its City", "What is the average zip?": "labels", "total zip": "no total",
+			"How many people are in NY?": `"New York"`, "How many people are in Texas?": `"TX"`, "How many people are there?": "End Date",
+		},
+		"ledger.csv": {
+			"total amount": "Debit and Credit", "total amount for Debit": "Void", "How many rows are unpaid?": `cover "Overdue"`,
+			"How many different payees are there?": `"Acme Ltd."`,
+		},
+		"plans.csv":    {"What is the cheapest service?": "per month and per year"},
+		"ads.csv":      {"average CPC": "whatever its Clicks", "total CPC": "no total", "average bounce rate": "whatever its Visitors"},
+		"air.csv":      {"Which country has the highest emissions?": "row for World", "lowest humidity": "-999", "total meter reading": "no total"},
+		"marks.csv":    {"Which student has the highest score?": "differ in Out Of", "total hours": "two units of time"},
+		"books.csv":    {"How many books were sold?": "total Copies Sold", "average price": "0 in Price"},
+		"labs.csv":     {"average result": "differ in Test", "How many different patients are there?": "for one Patient"},
+		"guests.csv":   {"How many guests are there?": "total Party Size"},
 		"quarters.csv": {"Which quarter had the highest total revenue?": "other years"},
 		"bank.csv":     {"What is the largest amount?": "mostly negative", "total amount": "there twice"},
 		"sales.csv":    {"total amount for North": `"North East"`, "total amount": "no figure in Amount"},

@@ -217,3 +217,12 @@ func BenchmarkLargestTableOfDistinctCells(b *testing.B) {
 		}
 	}
 }
+
+func TestCancelledRowsAreNamedInATotalAndLeaveRevenueOpen(t *testing.T) {
+	got := start(t, `{"query":"total Amount"}`, "").Ask(about(orders, "What is the total amount?"))
+	if skilltest.Want(t, got, harness.Verified, "3235"); !slices.Contains(got.Notices, "rows whose Status is Cancelled are included") {
+		t.Errorf("notices: %q", got.Notices)
+	}
+	got = start(t, `{"query":"total Revenue"}`, "").Ask(about(strings.Replace(orders, "Amount", "Revenue", 1), "What is the total revenue?"))
+	skilltest.Want(t, got, harness.Unverified, "3235")
+}

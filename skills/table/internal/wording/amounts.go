@@ -186,7 +186,8 @@ func (r *reader) countRows(noun mention) []query.Query {
 func (r *reader) tallyColumns(thing string) []*column {
 	return r.columnsThat(func(c *column) bool {
 		return c.Kind == grid.Numbers && (c.named("count frequency n") || !c.unique && allAmong(c.stems, "number")) ||
-			!among(thing, eventWords) && c.isQuantity() && c.named("quantity unit stock headcount piece")
+			!among(thing, eventWords) && c.isMeasure() && c.head() == "size" && c.named("party group household") && !c.named(thing) ||
+			!among(thing, eventWords) && c.isQuantity() && (c.named("quantity unit stock headcount piece") || c.named("sold") && anyAmong(r.stems, "sold sell"))
 	})
 }
 

@@ -79,9 +79,11 @@ func (r *reader) where() (filters []query.Filter) {
 	return filters
 }
 
-func (r *reader) rowsOf(filters []query.Filter) int {
+func (r *reader) rowsOf(filters []query.Filter) int { return len(r.rowsIn(filters)) }
+
+func (r *reader) rowsIn(filters []query.Filter) []int32 {
 	result, _ := query.Run(r.table, query.Query{Op: query.Count, Where: filters}) // a filter that fails has no rows
-	return len(result.Rows)
+	return result.Rows
 }
 
 // inspectFilters doubts conditions that may be meant of a whole group of rows, and not of each row:

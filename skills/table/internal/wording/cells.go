@@ -93,7 +93,7 @@ func (r *reader) isShortName(at stretch, hits []hit) bool {
 	for _, w := range words[at.to-at.from:] {
 		rest = append(rest, w.text)
 	}
-	return words[0].text == r.words[at.from].text && allAmong(rest, "ltd inc corp co llc plc gmbh ag sa limited corporation") ||
+	return words[0].text == r.words[at.from].text && allAmong(rest, legalForms) ||
 		len(words) == 2 && r.capitalised(at.from) && hits[0].column.named("employee rep salesperson manager assignee agent name") &&
 			r.speaksOf("employee rep salesperson salary assignee agent") && !hits[0].column.named(kindWords+" department region")
 }

@@ -163,7 +163,7 @@ var lexicon = sync.OnceValue(func() map[string]entry {
 // Words that stand in the names of columns.
 const (
 	idWords       = "id number code sku ref reference"
-	quantityWords = "quantity unit count stock headcount item piece hour day point vote seat copy"
+	quantityWords = "quantity unit count stock headcount item piece hour day point vote seat copy litre liter gallon"
 	moneyWords    = "amount total revenue sale price cost salary value spend profit"
 	rankWords     = "rank ranking place position priority seed grade tier level severity"
 	yearWords     = "year season"

@@ -11,7 +11,8 @@ import (
 // This file doubts queries that say what the words say, but that the table makes misleading.
 
 const (
-	ratioWords = "rate ratio percent density temperature speed average mean median per cumulative running ytd"
+	ratioWords = "rate ratio percent density temperature speed average mean median per cumulative running ytd growth expectancy humidity pace"
+	gaugeWords = "reading odometer high low open close" // as the last word of a name
 	levelWords = "balance stock inventory headcount population subscriber"
 )
 
@@ -31,6 +32,18 @@ func (r *reader) inspectQueries() {
 		if op == query.Sum && (r.has(total) || q.By == "") && r.rowsOf(q.Where) > 1 {
 			r.inspectSum(r.columnNamed(figure), q)
 		}
+		var c *column
+		if figure != "" && op != query.Count && op != query.Distinct {
+			c = r.columnNamed(figure)
+			r.inspectScale(c, op)
+		}
+		// A ranking tries the mean in the same way.
+		if (op == query.Mean || op == query.Median) && r.has(mean, median) && c != nil && r.rowsOf(q.Where) > 1 {
+			r.inspectMean(c)
+		}
+		r.inspectRows(q, op, c)
+		r.inspectValues(q)
+		r.inspectLeavers(q)
 		r.inspectOwner(q)
 		if q.Group != "" {
 			r.inspectSeasons(r.columnNamed(q.Group))
@@ -53,7 +66,8 @@ func (r *reader) inspectQueries() {
 
 // inspectSum doubts the total of figures that do not add up: rates, labels, and levels at several times.
 func (r *reader) inspectSum(c *column, q query.Query) {
-	if c.Kind == grid.Numbers && (c.isYear() || c.isID() || c.Unit == "%" || anyAmong(c.allStems, ratioWords) || c.named(rankWords)) {
+	if c.Kind == grid.Numbers && (c.isYear() || c.isLabel() || c.Unit == "%" || anyAmong(c.allStems, ratioWords) || c.named(rankWords) ||
+		among(c.head(), gaugeWords) || r.divisorOf(c) != nil) {
 		r.doubt("%s was added up, though such figures have no total", c.Name)
 	}
 	if !c.named(levelWords) {
@@ -77,6 +91,13 @@ func (r *reader) inspectOwner(q query.Query) {
 		ofRow := anyAmong(word.before, "has had have with") || slices.ContainsFunc(r.mentions, func(m mention) bool { return m.is(rowNoun) && m.column() != c })
 		if word.implies != "" && word.implies != priceNames && !ofRow && (!owns(c) || !c.key && word.implies == dateNames && c.Kind == grid.Texts) {
 			r.doubt("%q was judged by the rows of each %s, which may have a figure of its own", r.quote(word.stretch), c.Name)
+		}
+		// In a list of people, "which city has the highest age" may ask about the city.
+		ofOthers := !c.unique || slices.ContainsFunc(r.columns, func(key *column) bool { return key.key && key.named("name employee person") })
+		if q.By != "" && word.implies == "" && !owns(c) && !c.named(personWords) && ofOthers && !r.has(rowNoun, mean, median, total) {
+			if by := r.columnNamed(q.By); by.named("age height weight density expectancy per built born founded") {
+				r.doubt("the %s of a row was taken for that of its %s", by.Name, c.Name)
+			}
 		}
 	case query.Lookup:
 		c := r.columnNamed(q.Column)

@@ -64,6 +64,11 @@ func (c *column) isID() bool {
 	return among(c.head(), idWords+" no") || len(c.stems) == 1 && !c.isPlural() && c.Unit == "" && among(c.head(), "order invoice ticket")
 }
 
+// isLabel reports numbers that name something, and so have no total or average.
+func (c *column) isLabel() bool {
+	return c.isID() || !c.isPlural() && among(c.head(), "zip zipcode postcode phone telephone mobile fax extension isbn ean upc barcode pin account room bib")
+}
+
 func (c *column) isYear() bool {
 	return c.Kind == grid.Numbers && len(c.stems) > 0 && among(c.stems[0], yearWords) && c.holdsYears()
 }

@@ -98,6 +98,12 @@ func (r *reader) doubt(format string, args ...any) {
 	}
 }
 
+func (r *reader) notice(text string) {
+	if !slices.Contains(r.reading.Notices, text) {
+		r.reading.Notices = append(r.reading.Notices, text)
+	}
+}
+
 // accountForUnknown doubts every word that is neither understood nor in the name of a column in use.
 func (r *reader) accountForUnknown() {
 	if len(r.reading.Queries) == 0 {

@@ -226,6 +226,9 @@ func isLabelled(words []token) bool {
 var statesChange = regexp.MustCompile(`\b(?:by|(?:difference|change|rise|increase|decrease|drop|fall|gain|interval|swing|δt|differential)` +
 	`(?: in temperature)?(?: of| is| was| =| :)?) Q |Q (?:temperature )?(?:difference|change|rise|increase|decrease|drop|gain|interval|swing) `)
 
+// countsDegrees matches "how many kelvin are in 5 °C".
+var countsDegrees = regexp.MustCompile(`many U (?:(?:is|are|there) )*in Q `)
+
 // senseOf says what the words make of the amount, and whether they leave that open.
 func senseOf(tokens []token, from, to token) (sense measure.Sense, gap string) {
 	switch {
@@ -240,6 +243,8 @@ func senseOf(tokens []token, from, to token) (sense measure.Sense, gap string) {
 			gap = "the temperature was taken as a difference"
 		}
 		return measure.Difference, gap
+	case countsDegrees.MatchString(shapeOf(tokens)) || from.one && hasAny(tokens, setOf("many")):
+		return "", "the temperature was taken as a reading, though the task may ask for the size of a degree"
 	}
 	for i, t := range tokens {
 		if !glue[t.shape] && !onScale[t.shape] || i > 0 && (t.shape == "up" || t.shape == "change") {

@@ -30,27 +30,67 @@ var homonyms = []struct {
 		shown: setOf("liquid fluid water milk cream beer ale cider wine juice oil stock broth soup blood paint"),
 	},
 	{
+		unit: regexp.MustCompile(`\bcal$`), other: "food calories",
+		shown: setOf("heat thermal reaction enthalpy releases absorbs"),
+	},
+	{
 		unit: regexp.MustCompile(`(?i)(?:yards?|yds?)$`), other: "cubic yards",
 		shown: setOf("long length wide width away far distance ran run walked swam fabric cloth rope ribbon yarn"),
 	},
 }
 
-// qualified is a unit that names its own sense.
-var qualified = regexp.MustCompile(`(?i)\b(?:imperial|uk|liquid|dry|cubic|cu|square|sq)\b`)
+// trades are units that have a second sense only in some walks of life, and the words that point to those.
+var trades = []struct {
+	unit  *regexp.Regexp
+	other string
+	cues  set
+}{
+	{ounces, "fluid ounces", setOf("water milk cream beer wine juice oil broth coffee soda liquid drink bottle glass jug holds")},
+	{ounces, "troy ounces", setOf("coin coins ingot krugerrand sovereign")},
+	{regexp.MustCompile(`(?i)\bmiles?$`), "nautical miles", setOf("sail sails sailed sailing yacht boat vessel voyage offshore aircraft")},
+	{regexp.MustCompile(`(?i)\btons?$`), "tons of refrigeration", setOf("conditioner conditioning cooling chiller hvac")},
+}
 
-// twoPart is "5.10 feet" or "2.30 hours", where the point may stand between two units.
-var twoPart = regexp.MustCompile(`(?i)^(?:[3-7]\.1[01] ?(?:ft|feet|foot)|\d\d?\.[1-5]0 ?(?:h|hrs?|hours?|mins?|minutes?))$`)
+var ounces = regexp.MustCompile(`(?i)(?:oz|ounces?)$`)
+
+// qualified is a unit that names its own sense.
+var qualified = regexp.MustCompile(`(?i)\b(?:imperial|uk|liquid|dry|cubic|cu|square|sq|fl|fluid|troy|nautical|statute|short|long|metric)\b`)
+
+var (
+	// twoPart is "5.10 feet", "2.45 hours" or "4.50 min/km", where the point may stand between two units.
+	twoPart = regexp.MustCompile(`(?i)^(?:[3-7]\.1[01] ?(?:ft|feet|foot)|\d\d?\.1[0-3] ?(?:st|stones?)|` +
+		`\d\d?\.(?:[1-5]0|[14]5) ?(?:h|hrs?|hours?|mins?|minutes?)|\d\d?\.[0-5]\d ?min(?:ute)?s? ?(?:/|per |a ).*)$`)
+
+	// stature is "5.9 feet", which many write for 5 feet 9.
+	stature  = regexp.MustCompile(`(?i)^[4-6]\.[1-9] ?(?:ft|feet|foot)$`)
+	ofPeople = setOf("i he she tall height")
+
+	metresAnHour = regexp.MustCompile(`(?:^|[\d ])m/hr?$`)
+	roadSpeed    = regexp.MustCompile(`(?i)km|kph|kilomet|mph|mile`)
+)
 
 // otherSense says what else the amount may mean, if anything.
 func otherSense(tokens []token, from, to token) string {
-	if twoPart.MatchString(from.text) {
+	described := slices.ContainsFunc(tokens, func(t token) bool { return !glue[t.shape] && !quantityNames[t.shape] && t.shape != "am" })
+	bare := !described && !hasAny(tokens, quantityNames) && to.unit.Measures("m") && strings.Contains(strings.ToLower(to.text), "m")
+	if twoPart.MatchString(from.text) || stature.MatchString(from.text) && (bare || hasAny(tokens, ofPeople)) {
 		return fmt.Sprintf("%s was read as a decimal, though the point may stand between two units", from.text)
 	}
 	shape := shapeOf(tokens)
 	if from.unit.Measures("s") && strings.Contains(shape, "at Q ") {
 		return fmt.Sprintf("%s may be a time of day", from.text)
 	}
-	described := slices.ContainsFunc(tokens, func(t token) bool { return !glue[t.shape] && !quantityNames[t.shape] && t.shape != "am" })
+	for _, pair := range [][2]token{{from, to}, {to, from}} {
+		t := pair[0]
+		if metresAnHour.MatchString(t.text) && roadSpeed.MatchString(pair[1].text) {
+			return "m/h was taken as metres an hour, though it may be miles; write mph or metres per hour"
+		}
+		for _, trade := range trades {
+			if trade.unit.MatchString(t.text) && !qualified.MatchString(t.text) && hasAny(tokens, trade.cues) {
+				return fmt.Sprintf("%s may be %s here", t.text, trade.other)
+			}
+		}
+	}
 	ofSomething := from.sentence == to.sentence && strings.Contains(shape, "Q of ")
 	for _, h := range homonyms {
 		for _, t := range []token{from, to} {

@@ -41,9 +41,10 @@ func (q Question) Whole() bool { return q.Problem == nil && len(q.Gaps) == 0 && 
 var (
 	rounding = regexp.MustCompile(`(?i)[,(]? ?\b(?:and )?(?:round(?:ed)? (?:it |the (?:answer|result) )?)?(?:to|with) ` +
 		`(?:(\d|one|two|three|four) (?:decimals?(?: places?)?|dp)|the nearest (?:whole number|integer))\b\)?`)
-	separators = regexp.MustCompile(`\d[.,]\d{3}\b`)
-	shouted    = regexp.MustCompile(`\b(?:TO|INTO|IN|CONVERT|MANY)\b`)
-	rates      = map[string]string{"daily": "/day", "hourly": "/h", "weekly": "/week"}
+	separators  = regexp.MustCompile(`\d[.,]\d{3}\b`)
+	shouted     = regexp.MustCompile(`\b(?:TO|INTO|IN|CONVERT|MANY)\b`)
+	capitalised = regexp.MustCompile(`^\p{Lu}\p{Ll}+$`)
+	rates       = map[string]string{"daily": "/day", "hourly": "/h", "weekly": "/week"}
 )
 
 // Read reads a task. The locale is such as en-GB, or empty.
@@ -73,7 +74,27 @@ func Read(task, locale string) (q Question) {
 	if locale != "" && !strings.HasPrefix(locale, "en") && separators.MatchString(q.Form.From+strings.Join(q.Form.Given, " ")) {
 		q.Gaps = append(q.Gaps, "the numbers were read the English way, with a decimal point")
 	}
+	if name := properName(tokens); name != "" && q.Converts && q.restsOn(locale) {
+		q.Gaps = append(q.Gaps, fmt.Sprintf("the measures were taken as those of the locale, though the task names %s", name))
+	}
 	return q
+}
+
+// properName returns a word that has a capital within its sentence, and so may be a place.
+func properName(tokens []token) string {
+	for i, t := range tokens {
+		if i > 0 && tokens[i-1].sentence == t.sentence && !glue[t.shape] && capitalised.MatchString(t.text) && t.shape == strings.ToLower(t.text) {
+			return t.text
+		}
+	}
+	return ""
+}
+
+// restsOn reports whether the locale settles a convention that the form leaves open.
+func (q Question) restsOn(locale string) bool {
+	here, _ := q.Form.Convert(locale) // it is known to convert
+	anywhere, err := q.Form.Convert("")
+	return err == nil && len(anywhere.Doubts) > len(here.Doubts)
 }
 
 // isRatio recognises an amount such as "8 hours a day", which may say how one unit converts to another.
