@@ -16,9 +16,10 @@ import (
 // An Address is a URL with {{field}} in its path or query. No value can move it to another host,
 // up its path, or into a parameter that it sets itself.
 type Address struct {
-	texts  []string // escaped; one more than Fields
-	Fields []string
-	fixed  url.Values // the query parameters of the URL itself
+	texts    []string // escaped; one more than Fields
+	Fields   []string
+	fixed    url.Values // the query parameters of the URL itself
+	dotParts int        // in its own path
 }
 
 var origin = regexp.MustCompile(`^(?i:https?)://[^/?#]+`)
@@ -48,10 +49,10 @@ func ParseAddress(template string, secrets *Secrets) (*Address, error) {
 	texts[0] = start + texts[0]
 	parsed, err := url.Parse(strings.Join(texts, "x"))
 	if err != nil || parsed.Hostname() == "" {
-		return nil, errors.New("it is not a valid URL: check the host and port, and write a % as %25")
+		return nil, errors.New("it is not a valid URL: check the host and port")
 	}
 	secrets.rememberLogin(parsed.User)
-	return &Address{texts: texts, Fields: fields, fixed: parsed.Query()}, nil
+	return &Address{texts: texts, Fields: fields, fixed: parsed.Query(), dotParts: dotParts(parsed.Path)}, nil
 }
 
 // expandURL escapes what goes into the query. Before that, a variable may hold a part of a URL.
@@ -83,11 +84,18 @@ func expandURL(texts []string, secrets *Secrets) error {
 // escape makes text data in a path as in a query.
 func escape(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }
 
-var stray = regexp.MustCompile(`[^A-Za-z0-9._~!$&'()*+,;=:@\[\]%/?-]`)
+var stray = regexp.MustCompile(`%[[:xdigit:]]{2}|[^A-Za-z0-9._~!$&'()*+,;=:@\[\]/?-]`)
 
 // escapeStray escapes spaces and the like. Given one, net/url would encode the path anew, and
-// turn a field's %2F back into a slash.
-func escapeStray(text string) string { return stray.ReplaceAllStringFunc(text, escape) }
+// turn a field's %2F back into a slash. A lone % would make an escape of the value after it.
+func escapeStray(text string) string {
+	return stray.ReplaceAllStringFunc(text, func(found string) string {
+		if len(found) > 1 && found[0] == '%' {
+			return found
+		}
+		return escape(found)
+	})
+}
 
 // Sets reports whether the URL has a query parameter of this name.
 func (a *Address) Sets(name string) bool { return a.fixed.Has(name) }
@@ -108,6 +116,9 @@ func (a *Address) fill(form *formula.Object) (filled string, rest *formula.Objec
 		}
 		filled += escape(text) + a.texts[i+1]
 	}
+	if err := a.checkJoins(filled); err != nil {
+		return "", nil, err
+	}
 	rest = &formula.Object{}
 	for _, name := range form.Keys() {
 		if !slices.Contains(a.Fields, name) {
@@ -117,10 +128,33 @@ func (a *Address) fill(form *formula.Object) (filled string, rest *formula.Objec
 	return filled, rest, nil
 }
 
+// checkJoins looks at what values make together with the text round them.
+func (a *Address) checkJoins(filled string) error {
+	got, err := url.Parse(filled)
+	if err != nil {
+		return nil // no request can be made of it, and that has its own error
+	}
+	if dotParts(got.Path) > a.dotParts {
+		return fault.New(fault.InvalidForm, "the values would put a . or .. part in the path: give names with no / at their ends")
+	}
+	for name, values := range got.Query() {
+		if a.Sets(name) && len(values) > len(a.fixed[name]) {
+			return fault.New(fault.InvalidForm, "a value names a parameter that the skill's URL already sets: give another")
+		}
+	}
+	return nil
+}
+
 // leavesPath also looks inside the value, since some servers undo %2F before they resolve dots.
-func leavesPath(text string) bool {
-	parts := strings.FieldsFunc(text, func(r rune) bool { return r == '/' || r == '\\' })
-	return len(parts) == 0 || slices.Contains(parts, ".") || slices.Contains(parts, "..")
+func leavesPath(text string) bool { return strings.Trim(text, `/\`) == "" || dotParts(text) > 0 }
+
+func dotParts(path string) (n int) {
+	for part := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '/' || r == '\\' }) {
+		if part == "." || part == ".." {
+			n++
+		}
+	}
+	return n
 }
 
 // addQuery appends fields to a URL. A null is left out, and a list repeats its name.
