@@ -114,7 +114,7 @@ func (m *maker) fill(f *Field, raw json.RawMessage, owners []string, depth int) 
 		f.Way, f.Value = Fixed, labels.Labels[0].Value
 	case isLabel:
 		f.Way, f.Labels = Chosen, labels
-	case depth == deepest:
+	case depth == deepest && (shape.Expects(tree.Object) || shape.Expects(tree.Array)):
 		f.Way = Written
 	case len(members) > 0 && shape.Expects(tree.Object):
 		return m.fillObject(f, members, owners, depth)
