@@ -3,6 +3,7 @@ package harness_test
 import (
 	"encoding/json"
 	"reflect"
+	"slices"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -10,6 +11,8 @@ import (
 
 	"tandem/harness"
 	"tandem/internal/fakemodel"
+	"tandem/internal/papers"
+	"tandem/internal/skilltest"
 	"tandem/pool"
 )
 
@@ -36,6 +39,31 @@ func TestExamineGradesEachModelInEachKind(t *testing.T) {
 	for _, g := range grades {
 		if g.Passed != (g.Model == "big") {
 			t.Errorf("%+v", g)
+		}
+	}
+}
+
+func TestAnExamAllowsOneMiss(t *testing.T) {
+	for misses, passes := range map[int]bool{1: true, 2: false} {
+		slips := mind{dunce: true, think: func(c fakemodel.Call) string {
+			for _, paper := range papers.ByKind {
+				for _, q := range paper.Questions[:misses] {
+					if slices.Contains(c.Messages, fakemodel.Message{Role: "user", Content: q.Task}) {
+						return "{}"
+					}
+				}
+			}
+			answer, _ := skilltest.ExamAnswer(c)
+			return answer
+		}}
+		grades, err := setup{worker: slips}.start(t).Examine(t.Context(), harness.Options{})
+		if err != nil || len(grades) == 0 {
+			t.Fatal(grades, err)
+		}
+		for _, g := range grades {
+			if g.Model == "small" && g.Passed != passes {
+				t.Errorf("with %d misses: %+v", misses, g)
+			}
 		}
 	}
 }

@@ -96,10 +96,12 @@ type spy struct {
 }
 
 func (s *spy) RoundTrip(r *http.Request) (*http.Response, error) {
-	if s.mu.Lock(); strings.HasSuffix(r.URL.Path, s.path) {
+	s.mu.Lock()
+	if strings.HasSuffix(r.URL.Path, s.path) {
 		s.times = append(s.times, time.Now())
 	}
-	if s.mu.Unlock(); s.deaf.Load() && r.Method == http.MethodGet {
+	s.mu.Unlock()
+	if s.deaf.Load() && r.Method == http.MethodGet {
 		<-r.Context().Done()
 	}
 	return fakemodel.Network{"a": s.Server}.RoundTrip(r)

@@ -23,7 +23,7 @@ func (r *run) background(hints bool) string {
 	if hints {
 		fmt.Fprintf(&b, "Today is %s.\n", r.Task.Now.Format("Monday 2006-01-02"))
 		if len(r.Task.Memories) > 0 {
-			fmt.Fprintf(&b, "Hints, perhaps out of date: %s\n", r.clip("the memories", strings.Join(r.Task.Memories, " | "), room/8))
+			fmt.Fprintf(&b, "Hints, perhaps out of date: %s\n", r.clip("the list of memories", strings.Join(r.Task.Memories, " | "), room/8))
 		}
 	}
 	var titles, texts []string

@@ -24,9 +24,9 @@ func eachValue(file io.Reader, visit func(line int, raw json.RawMessage) error) 
 	for begun, inList := false, false; ; {
 		c, err := t.next()
 		switch {
-		case err == io.EOF && inList:
+		case errors.Is(err, io.EOF) && inList:
 			return t.line, errors.New("the list of cases is not closed; end it with ]")
-		case err == io.EOF:
+		case errors.Is(err, io.EOF):
 			return t.line, nil
 		case err != nil:
 			return t.line, err
@@ -106,7 +106,7 @@ func (t *text) value(c rune) (raw json.RawMessage, err error) {
 			break
 		}
 	}
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	switch err := json.NewDecoder(bytes.NewReader(data)).Decode(&raw); {
