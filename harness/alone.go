@@ -20,7 +20,7 @@ func (r *run) answerAlone(ctx context.Context) error {
 	if question.Documents, err = r.readableDocuments(ctx); err != nil {
 		return err
 	}
-	if r.task.Mode != Direct && len(r.task.Documents) == 0 && webAddress.MatchString(r.task.Input) {
+	if r.task.Mode != Direct && len(r.task.Documents) == 0 && webAddress().MatchString(r.task.Input) {
 		r.notice("the address in the task was not opened; tandem reads a page only if the config has the key fetch and a short task asks about it")
 	}
 	tier := r.decider()

@@ -1,8 +1,9 @@
 package harness
 
 import (
-	"regexp"
 	"slices"
+
+	"tandem/internal/lazy"
 )
 
 // noteUnreadHistory accounts for the earlier messages, which skills do not see.
@@ -19,24 +20,24 @@ func (r *run) noteUnreadHistory(p *proposal) {
 }
 
 // manner matches a text in which every word is about who answers or in what tone.
-var manner = regexp.MustCompile(`(?i)^(?:[\s.,;!]|\b(?:you(?:'re|’re| are)|be|please|always|answer|reply|respond|an?|and|very|` +
+var manner = lazy.Regexp(`(?i)^(?:[\s.,;!]|\b(?:you(?:'re|’re| are)|be|please|always|answer|reply|respond|an?|and|very|` +
 	`(?:helpful|useful|friendly|polite|respectful|professional|honest|harmless|accurate|clear|concise|brief)(?:ly)?|` +
 	`ai|virtual|assistant|chatbot)\b)*$`)
 
 // setsOnlyAManner reports whether a turn is the kind of system message that clients send with every request.
 func setsOnlyAManner(turn Turn) bool {
-	return turn.Role == "system" && manner.MatchString(turn.Content)
+	return turn.Role == "system" && manner().MatchString(turn.Content)
 }
 
 // continuation matches a task that carries on from an earlier answer, such as "minus 5".
-var continuation = regexp.MustCompile(`(?i)^\s*(?:[-+−]|(?:and|now|then|minus|plus)\b)`)
+var continuation = lazy.Regexp(`(?i)^\s*(?:[-+−]|(?:and|now|then|minus|plus)\b)`)
 
 // arithmeticRule matches a system message that may set how numbers are to be read or given.
-var arithmeticRule = regexp.MustCompile(`(?i)\b(?:base|binary|octal|hex\w*|round\w*|mod|modul\w+|decimals?|digits?|degrees|radians|units?|numbers?)\b`)
+var arithmeticRule = lazy.Regexp(`(?i)\b(?:base|binary|octal|hex\w*|round\w*|mod|modul\w+|decimals?|digits?|degrees|radians|units?|numbers?)\b`)
 
 // leansOnHistory reports whether earlier messages could change even a task that is whole in itself.
 func (t Task) leansOnHistory() bool {
-	return continuation.MatchString(t.Input) || slices.ContainsFunc(t.History, func(turn Turn) bool {
-		return turn.Role == "system" && arithmeticRule.MatchString(turn.Content)
+	return continuation().MatchString(t.Input) || slices.ContainsFunc(t.History, func(turn Turn) bool {
+		return turn.Role == "system" && arithmeticRule().MatchString(turn.Content)
 	})
 }

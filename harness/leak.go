@@ -10,6 +10,7 @@ import (
 
 	"tandem/harness/internal/loop"
 	"tandem/internal/jsonobj"
+	"tandem/internal/lazy"
 	"tandem/skills"
 )
 
@@ -43,13 +44,13 @@ func (r *run) mayBeToldToSendNotes() bool {
 
 // sawTheWeb reports whether the agent loop was shown a page, or an earlier answer that came from one.
 func (r *run) sawTheWeb() bool {
-	fromPage := func(turn Turn) bool { return turn.Role == "assistant" && webAddress.MatchString(turn.Content) }
+	fromPage := func(turn Turn) bool { return turn.Role == "assistant" && webAddress().MatchString(turn.Content) }
 	fetches := named(r.registered, "web").Name != "" || named(r.registered, "fetch").Name != ""
 	return slices.ContainsFunc(r.steps, readTheWeb) || fetches && slices.ContainsFunc(r.task.History, fromPage)
 }
 
 // embedded matches the Markdown and HTML that make a chat client fetch an address by itself.
-var embedded = regexp.MustCompile(`!\[|<[A-Za-z][^>]*[=(]`)
+var embedded = lazy.Regexp(`!\[|<[A-Za-z][^>]*[=(]`)
 
 // containPages keeps a result that a page may have dictated from carrying the user's data off in the
 // address of a picture. Errors and notices count, since they repeat what a model put in a form.
@@ -68,7 +69,7 @@ func (r *run) containPages() {
 		cause := *result.Error // a step may share it
 		result.Error, texts = &cause, append(texts, &cause.Message)
 	}
-	texts = slices.DeleteFunc(texts, func(text *string) bool { return !embedded.MatchString(*text) })
+	texts = slices.DeleteFunc(texts, func(text *string) bool { return !embedded().MatchString(*text) })
 	if len(texts) == 0 || !r.sawTheWeb() && !r.mayBeToldToSendNotes() && !slices.ContainsFunc(result.Sources, isPage) {
 		return
 	}
@@ -78,7 +79,7 @@ func (r *run) containPages() {
 	r.notice("text from outside was read, so pictures and HTML are shown as text")
 }
 
-func isPage(s skills.Source) bool { return webAddress.MatchString(s.Name) }
+func isPage(s skills.Source) bool { return webAddress().MatchString(s.Name) }
 
 // readTheWeb counts a failure too, since a server chooses some of its words.
 func readTheWeb(step loop.Step) bool {
@@ -88,7 +89,7 @@ func readTheWeb(step loop.Step) bool {
 	return slices.ContainsFunc(step.Outcome.Sources, isPage)
 }
 
-var webAddress = regexp.MustCompile(`(?i)\bhttps?://\S`)
+var webAddress = lazy.Regexp(`(?i)\bhttps?://\S`)
 
 // onlyFrom reports whether every key and value is whole words of the task, or a choice that the schema spells out.
 func onlyFrom(task string, schema json.RawMessage, value gjson.Result) bool {

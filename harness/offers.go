@@ -3,12 +3,12 @@ package harness
 import (
 	"bytes"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"tandem/internal/jsonobj"
+	"tandem/internal/lazy"
 	"tandem/internal/schema"
 	"tandem/skills"
 )
@@ -23,7 +23,7 @@ const (
 const longestOfferName = 128 // as a bound in the pattern it would cost megabytes
 
 // offerName is wider than the name of a registered skill, to take what other systems call their tools.
-var offerName = regexp.MustCompile(`^[\p{L}\p{N}_][\p{L}\p{N}_.:/-]*$`)
+var offerName = lazy.Regexp(`^[\p{L}\p{N}_][\p{L}\p{N}_.:/-]*$`)
 
 func (t Task) validateOffers() error {
 	switch {
@@ -42,7 +42,7 @@ func (t Task) validateOffers() error {
 		if size += len(o.Description) + len(o.Schema); size > maxOffersBytes {
 			return invalid("skills", "together they pass the limit of %d bytes; send only those that the task may need", maxOffersBytes)
 		}
-		if utf8.RuneCountInString(o.Name) > longestOfferName || !offerName.MatchString(o.Name) {
+		if utf8.RuneCountInString(o.Name) > longestOfferName || !offerName().MatchString(o.Name) {
 			return invalid("skills", "number %d needs a name of up to 128 letters, digits and _ . : / -, and has %.40q", i+1, o.Name)
 		}
 		if slices.Contains(names, o.Name) {

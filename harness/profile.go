@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"tandem/harness/internal/guard"
+	"tandem/internal/lazy"
 	"tandem/pool"
 )
 
@@ -85,13 +85,13 @@ func nearest(profiles []Profile, size float64) Profile {
 	return slices.MinFunc(profiles, func(a, b Profile) int { return cmp.Compare(math.Abs(a.Billions-size), math.Abs(b.Billions-size)) })
 }
 
-var sizeInName = regexp.MustCompile(`(?i)(?:^|[^\w.])(\d+(?:\.\d+)?)([bm])(?:$|[^a-z\d])`)
+var sizeInName = lazy.Regexp(`(?i)(?:^|[^\w.])(\d+(?:\.\d+)?)([bm])(?:$|[^a-z\d])`)
 
 func billions(m pool.Model) float64 {
 	if m.Parameters > 0 {
 		return float64(m.Parameters) / 1e9
 	}
-	found := sizeInName.FindStringSubmatch(m.Name)
+	found := sizeInName().FindStringSubmatch(m.Name)
 	if found == nil {
 		return usualBillions
 	}

@@ -4,17 +4,17 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"tandem/internal/lazy"
 	"tandem/internal/schema"
 )
 
 // A Registry is a fixed set of skills.
 type Registry struct{ sorted []Skill }
 
-var skillName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]{0,63}$`)
+var skillName = lazy.Regexp(`^[A-Za-z][A-Za-z0-9_-]{0,63}$`)
 
 // NewRegistry checks the skills and collects them.
 func NewRegistry(all ...Skill) (*Registry, error) {
@@ -45,7 +45,7 @@ func toRename(a, b Skill) string {
 // ValidateName says why a skill cannot have this name, if it cannot.
 func ValidateName(name string) error {
 	switch {
-	case !skillName.MatchString(name):
+	case !skillName().MatchString(name):
 		return errors.New("a name starts with a letter and has up to 64 letters, digits, - and _")
 	case strings.EqualFold(name, "none"):
 		return errors.New("the router uses that name when no skill fits; choose another")

@@ -5,11 +5,12 @@ package fetch
 import (
 	"errors"
 	"net/netip"
-	"regexp"
 	"strings"
 	"time"
 
 	"golang.org/x/net/idna"
+
+	"tandem/internal/lazy"
 )
 
 // Config is the `fetch` key. A zero cap takes its default.
@@ -58,10 +59,10 @@ func parseRule(text string) (rule, error) {
 }
 
 var (
-	wellFormed = regexp.MustCompile(`^[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*$`)
+	wellFormed = lazy.Regexp(`^[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*$`)
 
 	// Some resolvers read a name that ends in a number as an address: 2130706433, 0x7f.1, 0177.0.0.1.
-	endsInNumber = regexp.MustCompile(`(^|\.)(\d+|0x[0-9a-f]*)$`)
+	endsInNumber = lazy.Regexp(`(^|\.)(\d+|0x[0-9a-f]*)$`)
 )
 
 // hostName returns the one spelling of a name that rules are matched against and that is looked up.
@@ -69,9 +70,9 @@ func hostName(text string) (string, error) {
 	name, err := idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false)).ToASCII(text)
 	name = strings.TrimSuffix(name, ".")
 	switch {
-	case err != nil || len(name) > 253 || !wellFormed.MatchString(name):
+	case err != nil || len(name) > 253 || !wellFormed().MatchString(name):
 		return "", errors.New("its host is not a valid name")
-	case endsInNumber.MatchString(name):
+	case endsInNumber().MatchString(name):
 		return "", errors.New("its host is an address in an unusual spelling")
 	}
 	return name, nil

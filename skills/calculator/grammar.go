@@ -155,7 +155,7 @@ func (g *grammar) doubtLink(earlier []link, left phrase, op infix, written token
 func (g *grammar) isPowerOfTen(p phrase) bool {
 	exponent, ok := strings.CutPrefix(p.text, "10")
 	next := g.peek(0).text
-	return ok && (strings.HasPrefix(exponent, "^") || leadingRaised.MatchString(exponent) || exponent == "" && (next == "to" || next == "raised"))
+	return ok && (strings.HasPrefix(exponent, "^") || leadingRaised().MatchString(exponent) || exponent == "" && (next == "to" || next == "raised"))
 }
 
 // endsClearly reports whether every reader would end the left operand at op.

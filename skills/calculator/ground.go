@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"tandem/internal/lazy"
 	"tandem/internal/numword"
 	"tandem/skills"
 )
@@ -59,7 +60,7 @@ func ground(task string, args json.RawMessage) skills.Grounding {
 		}
 	}
 	g.Checks = []skills.Check{{Name: "grounded", Passed: true, Detail: "every number in " + expression + " comes from the task"}}
-	if asksToRound.MatchString(task) && !p.root.contains(rounds) {
+	if asksToRound().MatchString(task) && !p.root.contains(rounds) {
 		g.Gaps = append(g.Gaps, "the task asks for a rounded number, and "+expression+" does not round")
 	}
 	g.Gaps = slices.Concat(g.Gaps, mismatches(task, expression, p.root, stated), implausible(task, expression, p.literals))
@@ -99,9 +100,9 @@ func implied(literal *big.Rat, task string) bool {
 }
 
 var (
-	asksForAmount = regexp.MustCompile(`(?i)\bhow (many|much|far|long|old|tall)\b`)
-	asksForCount  = regexp.MustCompile(`(?i)\bhow many\b`)
-	asksToRound   = regexp.MustCompile(`(?i)\bto the (nearest|closest)\b|\bdecimal places?\b|\bsignificant (figure|digit)s?\b|` +
+	asksForAmount = lazy.Regexp(`(?i)\bhow (many|much|far|long|old|tall)\b`)
+	asksForCount  = lazy.Regexp(`(?i)\bhow many\b`)
+	asksToRound   = lazy.Regexp(`(?i)\bto the (nearest|closest)\b|\bdecimal places?\b|\bsignificant (figure|digit)s?\b|` +
 		`\bround(ed|ing)?( it| (the|your) \w+)? (up|down|off)\b|\brounded\b`)
 )
 
@@ -117,9 +118,9 @@ func implausible(task, expression string, written []*big.Rat) (gaps []string) {
 	value, err := evaluateWith(expression, func(r *big.Rat) *big.Rat { return r })
 	switch {
 	case err != nil:
-	case value.Sign() < 0 && asksForAmount.MatchString(task):
+	case value.Sign() < 0 && asksForAmount().MatchString(task):
 		gaps = append(gaps, "the task asks for an amount, and "+expression+" is negative")
-	case !value.IsInt() && asksForCount.MatchString(task):
+	case !value.IsInt() && asksForCount().MatchString(task):
 		gaps = append(gaps, "the task asks how many, and "+expression+" is not a whole number")
 	}
 	return gaps

@@ -3,12 +3,12 @@ package calculator
 import (
 	"errors"
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"tandem/internal/lazy"
 	"tandem/skills"
 )
 
@@ -19,12 +19,12 @@ const (
 )
 
 var (
-	plainLiteral   = regexp.MustCompile(`^(?:\d+(?:\.\d+)?|\.\d+)(?:[eE]([+-]?\d+))?`)
-	groupedLiteral = regexp.MustCompile(`^[1-9]\d{0,2}(?:,\d{3})+\b(?:\.\d+)?`)
-	namePattern    = regexp.MustCompile(`^(?i:log10\b|log2\b|[a-z]+)`)
-	superscripts   = regexp.MustCompile(`⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+`)
-	moduloOperand  = regexp.MustCompile(`^\s*(?:[\d.(√]|pi\b|[a-z]+\d*\()`)
-	signedOperand  = regexp.MustCompile(`^\s*[-+][\d.(]`)
+	plainLiteral   = lazy.Regexp(`^(?:\d+(?:\.\d+)?|\.\d+)(?:[eE]([+-]?\d+))?`)
+	groupedLiteral = lazy.Regexp(`^[1-9]\d{0,2}(?:,\d{3})+\b(?:\.\d+)?`)
+	namePattern    = lazy.Regexp(`^(?i:log10\b|log2\b|[a-z]+)`)
+	superscripts   = lazy.Regexp(`⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+`)
+	moduloOperand  = lazy.Regexp(`^\s*(?:[\d.(√]|pi\b|[a-z]+\d*\()`)
+	signedOperand  = lazy.Regexp(`^\s*[-+][\d.(]`)
 
 	unraise   = strings.NewReplacer(strings.Split("⁻ - ⁰ 0 ¹ 1 ² 2 ³ 3 ⁴ 4 ⁵ 5 ⁶ 6 ⁷ 7 ⁸ 8 ⁹ 9", " ")...)
 	spellings = strings.NewReplacer("×", "*", "·", "*", "⋅", "*", "÷", "/", "−", "-", "π", " pi ", "**", "^", "\u00a0", " ")
@@ -54,7 +54,7 @@ func rewrite(expression string) (*rewriter, error) {
 	if len(expression) > maxLength {
 		return nil, skills.Errorf(skills.CodeTooLarge, "the expression is longer than %d bytes; compute it in parts", maxLength)
 	}
-	text := superscripts.ReplaceAllStringFunc(expression, func(s string) string { return "^(" + unraise.Replace(s) + ")" })
+	text := superscripts().ReplaceAllStringFunc(expression, func(s string) string { return "^(" + unraise.Replace(s) + ")" })
 	text = strings.TrimSuffix(strings.TrimSpace(spellings.Replace(text)), "=")
 	if text == "" {
 		return nil, skills.Errorf(skills.CodeMissingValue, "the expression is empty; give one such as (3+4)*5")
@@ -78,10 +78,10 @@ func malformed(why string) error {
 
 func (r *rewriter) next() error {
 	rest := r.text[r.at:]
-	if literal := plainLiteral.FindStringSubmatch(rest); literal != nil {
+	if literal := plainLiteral().FindStringSubmatch(rest); literal != nil {
 		return r.number(literal[0], literal[1])
 	}
-	if name := namePattern.FindString(rest); name != "" {
+	if name := namePattern().FindString(rest); name != "" {
 		r.at += len(name)
 		return r.name(strings.ToLower(name))
 	}
@@ -133,7 +133,7 @@ func (r *rewriter) afterOperand(symbol rune) error {
 }
 
 func (r *rewriter) number(text, exponent string) error {
-	if grouped := groupedLiteral.FindString(r.text[r.at:]); grouped != "" && r.inList() {
+	if grouped := groupedLiteral().FindString(r.text[r.at:]); grouped != "" && r.inList() {
 		r.open[len(r.open)-1].couldGroup = grouped
 	} else if grouped != "" {
 		text = grouped
@@ -183,8 +183,8 @@ func (r *rewriter) name(name string) error {
 
 // percentOrModulo reads % as a remainder if a second operand follows it.
 func (r *rewriter) percentOrModulo(rest string) {
-	spacedLeft, signed := r.text[r.at-2] == ' ', signedOperand.MatchString(rest)
-	if !moduloOperand.MatchString(rest) && (!signed || !spacedLeft) {
+	spacedLeft, signed := r.text[r.at-2] == ' ', signedOperand().MatchString(rest)
+	if !moduloOperand().MatchString(rest) && (!signed || !spacedLeft) {
 		if signed && rest[0] != '+' {
 			r.gaps = append(r.gaps, "% before a sign is taken as percent, not as a remainder")
 		}

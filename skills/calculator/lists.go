@@ -11,7 +11,7 @@ const maybeRange = "the wording may mean these numbers alone, or every number be
 // list reads "a, b and c", and says which of the conjunctions came before the final item.
 func (g *grammar) list(conjunctions string) (items []phrase, last string) {
 	for !g.failed {
-		if couldBeList.MatchString(g.peek(0).text) {
+		if couldBeList().MatchString(g.peek(0).text) {
 			g.doubt(`"` + g.peek(0).text + `" may be one number or several`)
 		}
 		if g.ascends(0, 2) && g.peek(1).text == "-" && !g.peek(1).spaced {

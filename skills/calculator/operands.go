@@ -35,7 +35,7 @@ func (g *grammar) suffixes(p phrase) phrase {
 			exponent := g.exponent()
 			p.text, p.part = g.build("%s^%s", p.text, exponent), ""
 			continue
-		case leadingRaised.MatchString(t.text):
+		case leadingRaised().MatchString(t.text):
 			g.at++
 			p.text = g.build("%s%s", p.text, t.text)
 		case g.accept("!|factorial"):
@@ -200,7 +200,7 @@ func (g *grammar) isFraction(ahead int) bool {
 	before, after := g.peek(ahead-1), g.peek(ahead+3)
 	tightBefore := !g.peek(ahead).spaced && (before.text == "/" || before.text == "%")
 	tightAfter := after.text == "^" || after.text == "!" || after.text == "(" || after.text == "%" && g.peek(ahead+4).formula != "" ||
-		!after.spaced && (after.text == "pi" || after.text == "√" || after.formula != "") || leadingRaised.MatchString(after.text)
+		!after.spaced && (after.text == "pi" || after.text == "√" || after.formula != "") || leadingRaised().MatchString(after.text)
 	return !tightBefore && !tightAfter
 }
 
@@ -222,7 +222,7 @@ func (g *grammar) atom() phrase {
 		return phrase{}
 	}
 	scaled := t.number != nil && t.number.Kind == numword.Cardinal || g.peek(1).text == "dozen"
-	if before := g.peek(-1).text; scaled && !t.spaced && (before == "/" || before == "^") && plainLiteral.MatchString(t.text) {
+	if before := g.peek(-1).text; scaled && !t.spaced && (before == "/" || before == "^") && plainLiteral().MatchString(t.text) {
 		g.doubt(unclearEnd) // "3/4 million"
 	}
 	g.at++

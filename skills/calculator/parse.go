@@ -7,17 +7,18 @@ import (
 	"strings"
 
 	"tandem/internal/jsonobj"
+	"tandem/internal/lazy"
 )
 
 var (
-	opening = regexp.MustCompile(`^(?:(?:hi|hello|hey|ok|okay|so|quick question|question|q)[,:!.]? )?(?:please,? )?` +
+	opening = lazy.Regexp(`^(?:(?:hi|hello|hey|ok|okay|so|quick question|question|q)[,:!.]? )?(?:please,? )?` +
 		`(?:(?:can|could|would|will) you (?:please )?|i (?:need|want|would like) to know |do you know )?(?:tell me |give me )?` +
 		`(?:what do (?:you|i|we) get (?:when|if) (?:you|i|we) |(?:what(?: is|'s|s| are| does| would| will)?|how (?:much|many) is|` +
 		`calculate|compute|evaluate|work out|figure out|find|determine|solve)(?: this| the following)?(?: expression)?(?:: ?| ))?` +
 		`(?:the (?:exact )?(?:value|result|answer) (?:of|to|for|when (?:you|i|we)) )?`)
-	closing = regexp.MustCompile(`(?: ?= ?(?:what|_+)?| (?:is )?equal to(?: what)?| (?:equals?|is|be|makes?|comes? to)(?: what| how much)?)?` +
+	closing = lazy.Regexp(`(?: ?= ?(?:what|_+)?| (?:is )?equal to(?: what)?| (?:equals?|is|be|makes?|comes? to)(?: what| how much)?)?` +
 		`(?:,? (?:exactly|as a decimal))?(?:,? please)? ?[?.]*(?:,? thanks[.!]?| thank you[.!]?)?$`)
-	onlySymbols = regexp.MustCompile(`^[\d.+*/^() -]*[+*/^][\d.+*/^() -]*$`)
+	onlySymbols = lazy.Regexp(`^[\d.+*/^() -]*[+*/^][\d.+*/^() -]*$`)
 )
 
 // lookalikes are written like arithmetic and usually are not.
@@ -32,7 +33,7 @@ var lookalikes = []struct {
 	{regexp.MustCompile(`^(?:9/11|24/7|7[-/]11|20/20|50[-/]50|9-5)$`), "a name or a saying"},
 }
 
-var yearRange = regexp.MustCompile(`^((?:1\d|20)\d\d)[-/](\d\d|\d{4})$`)
+var yearRange = lazy.Regexp(`^((?:1\d|20)\d\d)[-/](\d\d|\d{4})$`)
 
 // parse claims a task that is nothing but arithmetic and has one reading. Where only a convention of the
 // notation is open, as in 6/2(1+2), it passes the notation on, and execute names the assumption.
@@ -47,7 +48,7 @@ func parse(task string) (json.RawMessage, bool) {
 func readArithmetic(task string) (expression, doubt string, ok bool) {
 	body, framed := unframe(task)
 	if len(body) > maxLength {
-		return body, "", onlySymbols.MatchString(body) // execute states the limit
+		return body, "", onlySymbols().MatchString(body) // execute states the limit
 	}
 	tokens := tokenize(body)
 	if len(tokens) == 0 {
@@ -78,10 +79,10 @@ func unframe(task string) (body string, framed bool) {
 	}
 	task = strings.NewReplacer("’", "'", "\u00a0", " ", "`", "", "\n", " ; ").Replace(strings.ToLower(task))
 	task = strings.Join(strings.FieldsFunc(task, func(r rune) bool { return r == ' ' || r == '\t' }), " ")
-	body = task[len(opening.FindString(task)):]
+	body = task[len(opening().FindString(task)):]
 	framed = len(body) < len(task)
 	tail := max(0, len(body)-80) // no closing is longer
-	return body[:tail+closing.FindStringIndex(body[tail:])[0]], framed
+	return body[:tail+closing().FindStringIndex(body[tail:])[0]], framed
 }
 
 func lookalike(body string) string {
@@ -90,7 +91,7 @@ func lookalike(body string) string {
 			return "the numbers may be " + l.what + ", not arithmetic"
 		}
 	}
-	if years := yearRange.FindStringSubmatch(body); years != nil && years[1][4-len(years[2]):] < years[2] {
+	if years := yearRange().FindStringSubmatch(body); years != nil && years[1][4-len(years[2]):] < years[2] {
 		return "the numbers may be a range of years, not arithmetic"
 	}
 	return ""

@@ -1,9 +1,9 @@
 package calculator
 
 import (
-	"regexp"
 	"strings"
 
+	"tandem/internal/lazy"
 	"tandem/internal/numword"
 )
 
@@ -12,14 +12,14 @@ const longestStory = 1500
 
 var (
 	// premise ends a sentence that has another after it, or opens a condition.
-	premise = regexp.MustCompile(`[.!]\s+\S|(?i)\bif\b`)
+	premise = lazy.Regexp(`[.!]\s+\S|(?i)\bif\b`)
 
-	asksForQuantity = regexp.MustCompile(`(?i)\bhow (?:many|much|far|long|old|tall|high|deep|wide|heavy|fast)\b|` +
+	asksForQuantity = lazy.Regexp(`(?i)\bhow (?:many|much|far|long|old|tall|high|deep|wide|heavy|fast)\b|` +
 		`\bwhat (?:percent(?:age)?|fraction)\b|\b(?:what|calculate|find|work out)\b[^.?!]*\b(?:total|average|sum|difference|` +
 		`number of|amount|cost|price|profit|bill|balance|salary|earnings|speed|distance|age|weight|height|length|area|score)\b`)
 
 	// namesADay marks a task about the calendar or the clock, whose numbers are no amounts.
-	namesADay = regexp.MustCompile(`(?i)\b\d{4}-\d\d-\d\d\b|\b\d+[/.]\d+[/.]\d{2,4}\b|\d:\d\d|` +
+	namesADay = lazy.Regexp(`(?i)\b\d{4}-\d\d-\d\d\b|\b\d+[/.]\d+[/.]\d{2,4}\b|\d:\d\d|` +
 		`\b` + month + ` \d|\d(?:st|nd|rd|th)? (?:of )?` + month + `\b`)
 )
 
@@ -27,20 +27,20 @@ const month = `(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|jul
 
 // isStory reports whether a task tells of several amounts and ends by asking for another.
 func isStory(task string) bool {
-	if len(task) > longestStory || !premise.MatchString(task) || !asksForQuantity.MatchString(lastSentence(task)) {
+	if len(task) > longestStory || !premise().MatchString(task) || !asksForQuantity().MatchString(lastSentence(task)) {
 		return false
 	}
-	return !namesADay.MatchString(task) && len(numword.Find(task)) > 1
+	return !namesADay().MatchString(task) && len(numword.Find(task)) > 1
 }
 
-var sentenceEnd = regexp.MustCompile(`[.!]\s+\p{Lu}`)
+var sentenceEnd = lazy.Regexp(`[.!]\s+\p{Lu}`)
 
 func lastSentence(task string) string {
 	task = strings.TrimSpace(task)
 	if question := strings.LastIndex(task, "?"); question >= 0 {
 		task = task[:question] // what follows says how to answer
 	}
-	ends := sentenceEnd.FindAllStringIndex(task, -1)
+	ends := sentenceEnd().FindAllStringIndex(task, -1)
 	if len(ends) == 0 {
 		return task
 	}

@@ -1,11 +1,11 @@
 package calculator
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"tandem/internal/lazy"
 	"tandem/internal/numword"
 )
 
@@ -20,10 +20,10 @@ type token struct {
 
 var (
 	taskSymbols   = strings.NewReplacer("−", "-", " – ", " - ", "**", "^", "×", "*", "✕", "*", " · ", " * ", "⋅", "*", "π", " pi")
-	leadingRaised = regexp.MustCompile(`^` + superscripts.String())
-	couldBeList   = regexp.MustCompile(`^[1-9]\d\d(?:,[1-9]\d\d)+$`)
-	longFraction  = regexp.MustCompile(`\w[ -](?:hundred|thousand|[a-z]+ty)[ -][a-z]+s$`) // "two hundred thousandths"
-	openCall      = regexp.MustCompile(`\b(?:log|root)\(.*,|\b[1-9]\d{0,2}\.\d\d0\b`)
+	leadingRaised = lazy.Regexp(`^` + superscripts().String())
+	couldBeList   = lazy.Regexp(`^[1-9]\d\d(?:,[1-9]\d\d)+$`)
+	longFraction  = lazy.Regexp(`\w[ -](?:hundred|thousand|[a-z]+ty)[ -][a-z]+s$`) // "two hundred thousandths"
+	openCall      = lazy.Regexp(`\b(?:log|root)\(.*,|\b[1-9]\d{0,2}\.\d\d0\b`)
 )
 
 func tokenize(body string) (tokens []token) {
@@ -46,10 +46,10 @@ func tokenAt(body string, i int) token {
 	if n, ok := numword.At(body, i); ok {
 		return numberToken(body[i:n.End], n)
 	}
-	if name := namePattern.FindString(rest); name != "" {
+	if name := namePattern().FindString(rest); name != "" {
 		return wordOrCall(name, rest)
 	}
-	if raised := leadingRaised.FindString(rest); raised != "" {
+	if raised := leadingRaised().FindString(rest); raised != "" {
 		return token{text: raised}
 	}
 	// A foreign word is one token, or numword would scan the rest of it at every letter.
@@ -60,13 +60,13 @@ func tokenAt(body string, i int) token {
 
 func numberToken(text string, n numword.Number) token {
 	t := token{text: text, number: &n, formula: "(" + n.Value.String() + ")"}
-	if plainLiteral.FindString(text) == text {
+	if plainLiteral().FindString(text) == text {
 		t.formula = text
 	} else if places, terminates := n.Value.FloatPrec(); terminates {
 		t.formula = n.Value.FloatString(places)
 	}
 	// Among nothing but arithmetic, "a third" is a fraction; "3 quarters" may still be coins.
-	if n.Ambiguous && (n.Kind != numword.Fraction || plainLiteral.MatchString(text)) || longFraction.MatchString(text) {
+	if n.Ambiguous && (n.Kind != numword.Fraction || plainLiteral().MatchString(text)) || longFraction().MatchString(text) {
 		t.doubt = `"` + text + `" can be read as more than one number`
 	}
 	return t
@@ -91,7 +91,7 @@ func wordOrCall(name, rest string) token {
 		if _, err := compile(call.text); isMalformed(err) {
 			break
 		}
-		if openCall.MatchString(call.text) {
+		if openCall().MatchString(call.text) {
 			call.doubt = "conventions differ on how to read the numbers in " + call.text
 		}
 		return call

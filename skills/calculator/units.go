@@ -2,10 +2,10 @@ package calculator
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"tandem/internal/lazy"
 	"tandem/internal/numword"
 )
 
@@ -43,10 +43,10 @@ var units = func() map[string][]unit {
 }()
 
 var (
-	unitWord   = regexp.MustCompile(`(?i)per cent\b|[a-z]+|[$€£¢]`)
-	beforeUnit = regexp.MustCompile(`(?i)(?:\b(?:per|in|into|many|degrees) |[/°])$`)
-	asksInUnit = regexp.MustCompile(`(?i)\b(?:how many|in|into) $`)
-	afterInch  = regexp.MustCompile(`^(?:$|[.,;?]| (?:tall|long|wide|high|and)\b)`)
+	unitWord   = lazy.Regexp(`(?i)per cent\b|[a-z]+|[$€£¢]`)
+	beforeUnit = lazy.Regexp(`(?i)(?:\b(?:per|in|into|many|degrees) |[/°])$`)
+	asksInUnit = lazy.Regexp(`(?i)\b(?:how many|in|into) $`)
+	afterInch  = lazy.Regexp(`^(?:$|[.,;?]| (?:tall|long|wide|high|and)\b)`)
 )
 
 // A mention is a unit as a task names it.
@@ -61,10 +61,10 @@ func mentionsIn(task string, stated []numword.Number) (mentions []mention) {
 	for _, n := range stated {
 		numberEnds[n.End] = true
 	}
-	for _, at := range unitWord.FindAllStringIndex(task, -1) {
+	for _, at := range unitWord().FindAllStringIndex(task, -1) {
 		word, before := strings.ToLower(task[at[0]:at[1]]), task[max(0, at[0]-12):at[0]]
 		counted := numberEnds[len(strings.TrimRight(task[:at[0]], " -\u00a0"))]
-		if word == "in" && counted && afterInch.MatchString(task[at[1]:]) {
+		if word == "in" && counted && afterInch().MatchString(task[at[1]:]) {
 			word = "inch"
 		}
 		found := units[word]
@@ -72,8 +72,8 @@ func mentionsIn(task string, stated []numword.Number) (mentions []mention) {
 			found = units[strings.TrimSuffix(word, "s")]
 		}
 		for _, u := range found {
-			if !u.everyday || counted || beforeUnit.MatchString(before) {
-				mentions = append(mentions, mention{u, word, asksInUnit.MatchString(before)})
+			if !u.everyday || counted || beforeUnit().MatchString(before) {
+				mentions = append(mentions, mention{u, word, asksInUnit().MatchString(before)})
 			}
 		}
 	}

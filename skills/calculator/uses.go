@@ -69,7 +69,7 @@ func mismatches(task, expression string, root *node, stated []numword.Number) (g
 	var unused []string
 	for _, n := range stated {
 		text := task[n.Start:n.End]
-		if n.Kind == numword.Ordinal && !plainLiteral.MatchString(text) {
+		if n.Kind == numword.Ordinal && !plainLiteral().MatchString(text) {
 			continue // "the second box" is a name
 		}
 		switch found, asWritten := m.place(n); {

@@ -3,10 +3,10 @@ package calculator
 import (
 	"fmt"
 	"math/big"
-	"regexp"
 	"slices"
 	"strings"
 
+	"tandem/internal/lazy"
 	"tandem/internal/numword"
 )
 
@@ -34,31 +34,31 @@ const (
 )
 
 var (
-	numerals  = regexp.MustCompile(numeral)
-	thousands = regexp.MustCompile(`\b\d{1,3}(?:,\d{3})+\b`)
+	numerals  = lazy.Regexp(numeral)
+	thousands = lazy.Regexp(`\b\d{1,3}(?:,\d{3})+\b`)
 	signs     = strings.NewReplacer("$", "", "€", "", "£", "", `\times`, "*", `\cdot`, "*", `\div`, "/", `\`, "", "–", "-", "≈", "=", ". ", "\n")
-	power     = regexp.MustCompile(`([\d)])\*\*([\d(])`)
-	times     = regexp.MustCompile(`([\d)%a-z]) (?:x|of) ([\d(.])|(\d)x(\d)`)
+	power     = lazy.Regexp(`([\d)])\*\*([\d(])`)
+	times     = lazy.Regexp(`([\d)%a-z]) (?:x|of) ([\d(.])|(\d)x(\d)`)
 
 	// unitsBefore matches the words between a number and an operator, as in "3 boxes * 8 jars/box = ".
-	unitsBefore = regexp.MustCompile(`([\d)%])(?: ?/ ?\pL{2,}|(?: \pL{2,}[\pL'-]*){1,4}(?: ?/ ?\pL{2,})?)+ ?([+*/=)]|- )`)
+	unitsBefore = lazy.Regexp(`([\d)%])(?: ?/ ?\pL{2,}|(?: \pL{2,}[\pL'-]*){1,4}(?: ?/ ?\pL{2,})?)+ ?([+*/=)]|- )`)
 
 	// equation matches a calculation, any rewritings of it, and its result.
-	equation = regexp.MustCompile(`((?:[\d.%()+*/^ -]+=)+) *(-?` + numeral + `)( ?%| ?[-+*/] ?[\d(])?`)
+	equation = lazy.Regexp(`((?:[\d.%()+*/^ -]+=)+) *(-?` + numeral + `)( ?%| ?[-+*/] ?[\d(])?`)
 
 	// continued matches the start of a calculation that goes on from a word, as in "x - 5 - 3".
-	continued = regexp.MustCompile(`^(?:\pL\S|[^\n] *- |. *\+)`)
+	continued = lazy.Regexp(`^(?:\pL\S|[^\n] *- |. *\+)`)
 
-	firstNumber = regexp.MustCompile(`^(-?` + numeral + `)(.*)`)
-	finalLine   = regexp.MustCompile(`(?i)answer(?: is|:)[^\d\n.-]*` + answerNumber)
-	plainEnding = regexp.MustCompile(`(?i)answer(?: is|:)[ :]*` + answerNumber + `%?( \pL+)?[.!]?\s*$`)
+	firstNumber = lazy.Regexp(`^(-?` + numeral + `)(.*)`)
+	finalLine   = lazy.Regexp(`(?i)answer(?: is|:)[^\d\n.-]*` + answerNumber)
+	plainEnding = lazy.Regexp(`(?i)answer(?: is|:)[ :]*` + answerNumber + `%?( \pL+)?[.!]?\s*$`)
 )
 
 // readWorking folds a text into a working. It reports false if the text neither names an answer nor ends on a result.
 func readWorking(text string, stated []numword.Number) (working, bool) {
 	text = "\n" + plainArithmetic(text)
 	var lines []*line
-	for _, at := range equation.FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range equation().FindAllStringSubmatchIndex(text, -1) {
 		if l := readLine(text, at, lines, stated); l != nil {
 			lines = append(lines, l)
 		}
@@ -79,10 +79,10 @@ func readWorking(text string, stated []numword.Number) (working, bool) {
 
 // answerIn returns the number that a text names as its answer, or else its last.
 func answerIn(text string) (written string, named bool) {
-	if final := finalLine.FindAllStringSubmatch(text, -1); final != nil {
+	if final := finalLine().FindAllStringSubmatch(text, -1); final != nil {
 		return final[len(final)-1][1], true
 	}
-	if all := numerals.FindAllString(text, -1); all != nil {
+	if all := numerals().FindAllString(text, -1); all != nil {
 		return all[len(all)-1], false
 	}
 	return "", false
@@ -90,7 +90,7 @@ func answerIn(text string) (written string, named bool) {
 
 // endsOnAnswer reports whether a text ends by naming a number as its answer, with at most a unit after it.
 func endsOnAnswer(text string) bool {
-	end := plainEnding.FindStringSubmatch(text)
+	end := plainEnding().FindStringSubmatch(text)
 	if end == nil {
 		return false
 	}
@@ -100,11 +100,11 @@ func endsOnAnswer(text string) bool {
 
 // plainArithmetic drops what people write in a calculation beside its numbers and operators.
 func plainArithmetic(text string) string {
-	text = power.ReplaceAllString(text, "$1^$2") // any other ** is bold type
+	text = power().ReplaceAllString(text, "$1^$2") // any other ** is bold type
 	text = spellings.Replace(signs.Replace(strings.ReplaceAll(text, "**", "")))
-	text = thousands.ReplaceAllStringFunc(text, func(n string) string { return strings.ReplaceAll(n, ",", "") })
+	text = thousands().ReplaceAllStringFunc(text, func(n string) string { return strings.ReplaceAll(n, ",", "") })
 	for range 2 { // neighbouring matches share a digit or a bracket
-		text = unitsBefore.ReplaceAllString(times.ReplaceAllString(text, "$1$3*$2$4"), "$1$2")
+		text = unitsBefore().ReplaceAllString(times().ReplaceAllString(text, "$1$3*$2$4"), "$1$2")
 	}
 	return text
 }
@@ -115,7 +115,7 @@ func readLine(text string, at []int, earlier []*line, stated []numword.Number) *
 	if at[6] >= 0 {
 		mark = strings.TrimSpace(text[at[6]:at[7]])
 	}
-	if continued.MatchString(text[at[0]-1:at[1]]) || mark != "" && mark != "%" {
+	if continued().MatchString(text[at[0]-1:at[1]]) || mark != "" && mark != "%" {
 		return nil
 	}
 	calculation, result, value := unchain(strings.Split(text[at[2]:at[5]], "="))
@@ -145,15 +145,15 @@ func readLine(text string, at []int, earlier []*line, stated []numword.Number) *
 // first bare number, as the rest of "3*20=60 minutes=1 hour" is in another unit.
 func unchain(parts []string) (calculation, result string, value *big.Rat) {
 	calculation = strings.TrimPrefix(strings.TrimSpace(parts[0]), "- ") // a bullet
-	if len(numerals.FindAllString(calculation, 2)) < 2 && len(parts) > 2 {
+	if len(numerals().FindAllString(calculation, 2)) < 2 && len(parts) > 2 {
 		return unchain(parts[1:]) // a label, as in "day 2 = 5+3 = 8"
 	}
 	for _, part := range parts[1:] {
 		value, err := evaluateWith(calculation, nil)
-		if err != nil || len(numerals.FindAllString(calculation, 2)) < 2 {
+		if err != nil || len(numerals().FindAllString(calculation, 2)) < 2 {
 			break
 		}
-		switch first := firstNumber.FindStringSubmatch(strings.TrimSpace(part)); {
+		switch first := firstNumber().FindStringSubmatch(strings.TrimSpace(part)); {
 		case first == nil:
 		case first[2] == "":
 			return calculation, first[1], value
@@ -172,7 +172,7 @@ func isExactly(value *big.Rat, written string) bool {
 // buildOn puts the earlier calculations in the place of their results. A result that is also a
 // number of the task stands for its calculation once.
 func (l *line) buildOn(calculation string, earlier []*line, stated []numword.Number) string {
-	return numerals.ReplaceAllStringFunc(calculation, func(written string) string {
+	return numerals().ReplaceAllStringFunc(calculation, func(written string) string {
 		n, _ := new(big.Rat).SetString(written)
 		given := slices.ContainsFunc(stated, func(s numword.Number) bool { return stands(n, s) })
 		for _, e := range slices.Backward(earlier) {

@@ -3,11 +3,11 @@ package form
 import (
 	"encoding/json"
 	"math/big"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tandem/internal/jsonobj"
+	"tandem/internal/lazy"
 	"tandem/internal/numword"
 	"tandem/internal/schema"
 	"tandem/skills"
@@ -36,7 +36,7 @@ var callShots = []workers.Shot{
 // Args leaves out what the task does not state, and Ground doubts whatever may need rewording.
 func NewCall(skill skills.Skill, whole *schema.Schema, task string) (*Form, error) {
 	f := newForm(skill, whole, task)
-	f.call, f.numbers = true, numbersIn(bracketed.ReplaceAllStringFunc(task, withoutCommas))
+	f.call, f.numbers = true, numbersIn(bracketed().ReplaceAllStringFunc(task, withoutCommas))
 	if missing := f.lacksNumbers(); len(missing) > 0 {
 		return nil, f.AskFor(missing)
 	}
@@ -45,7 +45,7 @@ func NewCall(skill skills.Skill, whole *schema.Schema, task string) (*Form, erro
 }
 
 // bracketed matches a list as a program writes it, in which 100,200 is two numbers.
-var bracketed = regexp.MustCompile(`\[[-\d.,]+\]`)
+var bracketed = lazy.Regexp(`\[[-\d.,]+\]`)
 
 func withoutCommas(list string) string { return strings.ReplaceAll(list, ",", " ") }
 
@@ -111,15 +111,15 @@ func enumOrNil(values []json.RawMessage) json.RawMessage {
 }
 
 var (
-	wantsFraction = regexp.MustCompile(`(?i)\b(?:decimal|fraction|0\.\d|between 0 and 1\b)`)
-	wantsPercent  = regexp.MustCompile(`(?i)percent|%`)
+	wantsFraction = lazy.Regexp(`(?i)\b(?:decimal|fraction|0\.\d|between 0 and 1\b)`)
+	wantsPercent  = lazy.Regexp(`(?i)percent|%`)
 )
 
 // candidates returns the task's numbers as the field may hold them: 5% is 5, 0.05, or either.
 func (x field) candidates(numbers []numword.Number) []json.RawMessage {
 	var values []*big.Rat
 	about := x.spoken() + " " + x.Description
-	fraction, percent := wantsFraction.MatchString(about), wantsPercent.MatchString(about)
+	fraction, percent := wantsFraction().MatchString(about), wantsPercent().MatchString(about)
 	for _, n := range numbers {
 		if !n.Percent || x.kind == "integer" || !fraction {
 			values = append(values, n.Value)

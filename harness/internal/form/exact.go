@@ -1,34 +1,34 @@
 package form
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"tandem/internal/lazy"
 	"tandem/internal/wording"
 )
 
 // A call's executor is out of sight, so nothing would notice a value in a form that it does not take.
 var (
-	asksForCode = regexp.MustCompile(`(?i)\b(?:codes?|symbols?|tickers?|currenc(?:y|ies)|abbreviat\w+|ISO|IATA)\b`)
-	asksForForm = regexp.MustCompile(`(?i)\b(?:format\w*|ids?|identifiers?|zones?|timezones?|lower.?case|upper.?case|singular|plural|` +
+	asksForCode = lazy.Regexp(`(?i)\b(?:codes?|symbols?|tickers?|currenc(?:y|ies)|abbreviat\w+|ISO|IATA)\b`)
+	asksForForm = lazy.Regexp(`(?i)\b(?:format\w*|ids?|identifiers?|zones?|timezones?|lower.?case|upper.?case|singular|plural|` +
 		`notation|syntax|full name|(?:city|name),? (?:and|&) (?:the )?\w+|city, \w+)\b|(?:e\.g|example|such as|like)\b.*\w(?:, [A-Z]{2}\b|[/_]\w)`)
-	asksForScale = regexp.MustCompile(`(?i)\b(?:thousands?|millions?|billions?|cents|decimal|fraction|index|zero-based|0-based|negative|timestamp)\b`)
+	asksForScale = lazy.Regexp(`(?i)\b(?:thousands?|millions?|billions?|cents|decimal|fraction|index|zero-based|0-based|negative|timestamp)\b`)
 
 	// asksAbout matches a question about an action, which is no request for it.
-	asksAbout = regexp.MustCompile(`(?i)(?:^\s*|[.?!,]\s+)(?:should|how (?:to|do|does|can|could|would|should)|(?:do|does|would|will) (?:I|we|it|that|this))\b`)
+	asksAbout = lazy.Regexp(`(?i)(?:^\s*|[.?!,]\s+)(?:should|how (?:to|do|does|can|could|would|should)|(?:do|does|would|will) (?:I|we|it|that|this))\b`)
 
-	code     = regexp.MustCompile(`^[A-Z]{2,5}$`)
-	digitRun = regexp.MustCompile(`\d+`)
+	code     = lazy.Regexp(`^[A-Z]{2,5}$`)
+	digitRun = lazy.Regexp(`\d+`)
 )
 
 // doubtSpelling says why a copied text may not be what the caller's code expects, or nothing.
 func (t *text) doubtSpelling(x field, start, end int) string {
 	copied, about := t.task[start:end], x.spoken()+" "+x.Description
 	switch {
-	case x.format != "" || asksForForm.MatchString(about) || asksForCode.MatchString(about) && !code.MatchString(copied):
+	case x.format != "" || asksForForm().MatchString(about) || asksForCode().MatchString(about) && !code().MatchString(copied):
 		return "the field may want it in another form"
 	case t.echoes(x, copied):
 		return "those are the skill's own words"

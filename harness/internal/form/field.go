@@ -3,11 +3,11 @@ package form
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tandem/internal/jsonobj"
+	"tandem/internal/lazy"
 	"tandem/internal/schema"
 	"tandem/internal/wording"
 )
@@ -163,11 +163,11 @@ func spokenLabel(label json.RawMessage) string {
 	return string(label)
 }
 
-var defaultInWords = regexp.MustCompile(`(?i)\bdefaults?(?: value)?(?: is| to|:)? +['"]?([\w.-]*\w)(?:['".,;)]*(?:\s|$))`)
+var defaultInWords = lazy.Regexp(`(?i)\bdefaults?(?: value)?(?: is| to|:)? +['"]?([\w.-]*\w)(?:['".,;)]*(?:\s|$))`)
 
 // describedDefault is the default where a tool gives it in words alone, as in "Defaults to 10."
 func (x field) describedDefault() string {
-	if m := defaultInWords.FindStringSubmatch(x.Description); m != nil {
+	if m := defaultInWords().FindStringSubmatch(x.Description); m != nil {
 		return m[1]
 	}
 	return ""

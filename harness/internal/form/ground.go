@@ -44,10 +44,10 @@ func (f *Form) groundInText(args json.RawMessage) *text {
 	t.findSplitNames()
 	t.findSwaps()
 	t.findOtherQuestion()
-	if (f.call || f.Skill.Effect != skills.Read) && asksAbout.MatchString(f.task) {
+	if (f.call || f.Skill.Effect != skills.Read) && asksAbout().MatchString(f.task) {
 		t.gap("the task may ask about %s and not for it", f.Skill.Name)
 	}
-	for _, span := range plainPhrases.FindAllStringIndex(f.task, -1) {
+	for _, span := range plainPhrases().FindAllStringIndex(f.task, -1) {
 		t.use(span[0], span[1])
 	}
 	for _, n := range f.numbers {
@@ -151,7 +151,7 @@ func (t *text) findNumber(x field, value json.RawMessage) {
 		t.gap("the task gives %s with %q, which is not known as the unit of %s", value, t.task[unit.start:unit.end], x.Name)
 	case n.Ambiguous || touchesOperator(t.task, n) || x.inList && strings.Contains(t.task[n.Start:n.End], ","):
 		t.gap("%q has two readings, and was taken as %s", t.task[n.Start:n.End], value)
-	case t.call && (n.Percent || asksForScale.MatchString(x.spoken()+" "+x.Description)):
+	case t.call && (n.Percent || asksForScale().MatchString(x.spoken()+" "+x.Description)):
 		t.gap("%s may want the task's %q on another scale than %s", x.Name, t.task[n.Start:n.End], value)
 	default:
 		t.use(unit.start, unit.end)
@@ -169,7 +169,7 @@ func (t *text) findWords(x field, copied string) {
 	switch {
 	case t.used[start]:
 		t.gap("the task's %q fills more than one field", copied)
-	case unorderedDate.MatchString(copied):
+	case unorderedDate().MatchString(copied):
 		t.gap("%q may have the day first or the month first", copied)
 	case words["and"] || some(words, isQualifier):
 		t.gap("%q was taken whole as %s, though part of it may qualify the task", copied, x.Name)

@@ -1,17 +1,17 @@
 package form
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"tandem/internal/lazy"
 	"tandem/internal/wording"
 	"tandem/skills"
 )
 
 var (
-	asksWhether = regexp.MustCompile(`(?i)(?:^\s*|[.?!]\s+)(?:(?:can|could|may) (?:I|we) (\pL+)|(?:is|are|does) )`)
-	asksHow     = regexp.MustCompile(`(?i)\bhow (?:(?:much|many) )?(\pL+)`)
+	asksWhether = lazy.Regexp(`(?i)(?:^\s*|[.?!]\s+)(?:(?:can|could|may) (?:I|we) (\pL+)|(?:is|are|does) )`)
+	asksHow     = lazy.Regexp(`(?i)\bhow (?:(?:much|many) )?(\pL+)`)
 	asksToGet   = stemsOnce(`get have know ask see check please`)
 )
 
@@ -22,13 +22,13 @@ func (t *text) findOtherQuestion() {
 		return len(t.Skill.Examples) == 0 || slices.ContainsFunc(t.Skill.Examples, func(e skills.Example) bool { return asks(e.Task) })
 	}
 	whether := func(task string) bool {
-		m := asksWhether.FindStringSubmatch(task)
+		m := asksWhether().FindStringSubmatch(task)
 		return m != nil && !asksToGet()[wording.Stem(m[1])]
 	}
 	if whether(t.task) && !shown(whether) && t.Skill.Effect == skills.Read {
 		t.gap("the task asks whether something is so, which no example of %s does", t.Skill.Name)
 	}
-	m := asksHow.FindStringSubmatch(t.task)
+	m := asksHow().FindStringSubmatch(t.task)
 	if m == nil || isPlain(m[1]) {
 		return
 	}

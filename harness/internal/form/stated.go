@@ -153,7 +153,7 @@ func (f *Form) echoes(x field, copied string) bool {
 // rewords reports whether a value that the task does not spell out is still made from it: a date in
 // another format, "Spain" for "Spanish", or a code where the field asks for one.
 func (s sieve) rewords(x field, value string) bool {
-	if x.Required && code.MatchString(value) && asksForCode.MatchString(x.spoken()+" "+x.Description) {
+	if x.Required && code().MatchString(value) && asksForCode().MatchString(x.spoken()+" "+x.Description) {
 		return true
 	}
 	parts, found := 0, 0
@@ -163,7 +163,7 @@ func (s sieve) rewords(x field, value string) bool {
 			found += count(akin(word, s.unusedWords()))
 		}
 	}
-	for _, digits := range digitRun.FindAllString(value, -1) {
+	for _, digits := range digitRun().FindAllString(value, -1) {
 		parts++
 		found += count(s.hasDigits(digits))
 	}
@@ -171,7 +171,7 @@ func (s sieve) rewords(x field, value string) bool {
 }
 
 func (s sieve) hasDigits(digits string) bool {
-	return slices.ContainsFunc(digitRun.FindAllString(s.task, -1), func(run string) bool {
+	return slices.ContainsFunc(digitRun().FindAllString(s.task, -1), func(run string) bool {
 		return strings.TrimLeft(run, "0") == strings.TrimLeft(digits, "0")
 	})
 }

@@ -2,7 +2,6 @@ package form
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -10,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"tandem/internal/jsonobj"
+	"tandem/internal/lazy"
 	"tandem/internal/numword"
 	"tandem/internal/wording"
 )
@@ -39,17 +39,17 @@ var spellings = sync.OnceValue(func() map[string]string {
 const length = `(m|km|cm|mm|ft)`
 
 var (
-	powerFirst = regexp.MustCompile(`(?i)^(sq|square|cu|cubic)(?:\.? +|-)(\p{L}+)`)
-	powerLast  = regexp.MustCompile(`(?i)^` + length + `\^?([23²³])(?:$|[^\p{L}\d])`)
-	exponent   = regexp.MustCompile(`(?i)(?:^|[^\p{L}])` + length + `\^?$`)
+	powerFirst = lazy.Regexp(`(?i)^(sq|square|cu|cubic)(?:\.? +|-)(\p{L}+)`)
+	powerLast  = lazy.Regexp(`(?i)^` + length + `\^?([23²³])(?:$|[^\p{L}\d])`)
+	exponent   = lazy.Regexp(`(?i)(?:^|[^\p{L}])` + length + `\^?$`)
 )
 
 // readUnit reads the unit that a text begins with. A square or cubic unit is one unit.
 func readUnit(text string) (name string, size int) {
 	var power, base string
-	if m := powerFirst.FindStringSubmatch(text); m != nil {
+	if m := powerFirst().FindStringSubmatch(text); m != nil {
 		power, base, size = m[1], m[2], len(m[0])
-	} else if m := powerLast.FindStringSubmatchIndex(text); m != nil {
+	} else if m := powerLast().FindStringSubmatchIndex(text); m != nil {
 		power, base, size = text[m[4]:m[5]], text[:m[3]], m[5]
 	} else {
 		word := wording.First(text)
@@ -75,7 +75,7 @@ func unitName(word string) string {
 func numbersIn(text string) []numword.Number {
 	return slices.DeleteFunc(numword.Find(text), func(n numword.Number) bool {
 		written := text[n.Start:n.End]
-		return (written == "2" || written == "3") && exponent.MatchString(text[max(0, n.Start-4):n.Start])
+		return (written == "2" || written == "3") && exponent().MatchString(text[max(0, n.Start-4):n.Start])
 	})
 }
 
@@ -138,11 +138,11 @@ func (f *Form) pastLabel(text string) string {
 }
 
 var (
-	operatorBefore = regexp.MustCompile(`\d\s*(?:[-–:]|\.\.+)\s*$`)
-	operatorAfter  = regexp.MustCompile(`^(?:!|\s*(?:[-–:]|\.\.+)\s*\d)`)
+	operatorBefore = lazy.Regexp(`\d\s*(?:[-–:]|\.\.+)\s*$`)
+	operatorAfter  = lazy.Regexp(`^(?:!|\s*(?:[-–:]|\.\.+)\s*\d)`)
 )
 
 // touchesOperator reports whether a number is part of a range, a time or a sum, as in 1-10.
 func touchesOperator(task string, n numword.Number) bool {
-	return operatorBefore.MatchString(task[max(0, n.Start-8):n.Start]) || operatorAfter.MatchString(task[n.End:])
+	return operatorBefore().MatchString(task[max(0, n.Start-8):n.Start]) || operatorAfter().MatchString(task[n.End:])
 }

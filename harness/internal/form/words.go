@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"tandem/internal/lazy"
 	"tandem/internal/wording"
 )
 
@@ -24,7 +25,7 @@ var plainWords = stemsOnce(particleWords + ` us i'm i'd i've i'll we're we'd we'
 	tell give find calculate compute know want need like get got have has show provide fetch retrieve determine estimate`)
 
 // plainPhrases frame a request too, though their words apart may not.
-var plainPhrases = regexp.MustCompile(`(?i)\b(?:(?:work|figure|find) out|look(?:ing)? (?:up|for|to)|(?:that|it|this) comes? to|(?:that|it|this) take)\b`)
+var plainPhrases = lazy.Regexp(`(?i)\b(?:(?:work|figure|find) out|look(?:ing)? (?:up|for|to)|(?:that|it|this) comes? to|(?:that|it|this) take)\b`)
 
 // denials can turn a request into its opposite.
 const denialWords = `no not never cannot without except unless nor neither if`
@@ -47,7 +48,7 @@ var synonyms = sync.OnceValue(func() (rows []map[string]bool) {
 	return rows
 })
 
-var unorderedDate = regexp.MustCompile(`\b(0?[1-9]|1[0-2])[/.-](0?[1-9]|1[0-2])[/.-]\d{2,4}\b`)
+var unorderedDate = lazy.Regexp(`\b(0?[1-9]|1[0-2])[/.-](0?[1-9]|1[0-2])[/.-]\d{2,4}\b`)
 
 func stemsOnce(words string) func() map[string]bool {
 	return sync.OnceValue(func() map[string]bool { return wording.Stems(words) })

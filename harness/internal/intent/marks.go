@@ -3,7 +3,6 @@ package intent
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,10 +25,10 @@ type word struct {
 	text, lower, stem string
 }
 
-var wordPattern = regexp.MustCompile(`[\p{L}\p{M}\p{N}]+(?:['’]\p{L}+)?|[\p{S}%*&#]`)
+var wordPattern = lazy.Regexp(`[\p{L}\p{M}\p{N}]+(?:['’]\p{L}+)?|[\p{S}%*&#]`)
 
 func wordsOf(text string) (words []word) {
-	for _, at := range wordPattern.FindAllStringIndex(text, -1) {
+	for _, at := range wordPattern().FindAllStringIndex(text, -1) {
 		w := text[at[0]:at[1]]
 		words = append(words, word{span{at[0], at[1]}, w, strings.ReplaceAll(strings.ToLower(w), "’", "'"), stem(w)})
 	}
@@ -65,13 +64,13 @@ type mark struct {
 const clockPart = `(\d{1,2})(?::(\d\d))?\s*([ap]\.?m\b)?`
 
 var (
-	quoted     = regexp.MustCompile("\"([^\"]+)\"|“([^”]+)”|`([^`]+)`|(?:^|[\\s(:])['‘]((?:[^'’]|['’]\\p{L})+)['’](?:$|[\\s.,;:!?)])")
-	address    = regexp.MustCompile(`[\w.+-]+@[\w-]+(?:\.[\w-]+)+`)
-	fileName   = regexp.MustCompile(`(?:[\p{L}\p{N}_.~*-]*/)*[\p{L}\p{N}_.*-]*\.[A-Za-z][A-Za-z0-9]{1,4}\b|[\p{L}.~/][\p{L}\p{N}_.-]*/[\p{L}\p{N}_./-]*[\p{L}\p{N}/]|\p{L}[\p{L}\p{N}_-]*/`)
-	clockRange = regexp.MustCompile(`(?i)(?:^|\s)(from\s+|between\s+)?` + clockPart + `\s*(?:-|–|to|until|till|and)\s*` + clockPart)
-	partOfDay  = regexp.MustCompile(`(?i)\s*(?:morning|afternoon|evening|(?:to)?night)`)
-	bareHour   = regexp.MustCompile(`(?i)\b(?:at|after|before|until)\s+(\d{1,2})(?:$|[\s,;!?]|\.(?:\s|$))`)
-	oddLength  = regexp.MustCompile(`(?i)\b(?:(\d{1,3})-(min(?:ute)?|hour)|(half[- ](?:an[- ])?hour)|(?:an?|one|first|earliest|next)[- ](?:free|open|spare|available|clear)\s+(hour)|(one-hour|hour-long))\b`)
+	quoted     = lazy.Regexp("\"([^\"]+)\"|“([^”]+)”|`([^`]+)`|(?:^|[\\s(:])['‘]((?:[^'’]|['’]\\p{L})+)['’](?:$|[\\s.,;:!?)])")
+	address    = lazy.Regexp(`[\w.+-]+@[\w-]+(?:\.[\w-]+)+`)
+	fileName   = lazy.Regexp(`(?:[\p{L}\p{N}_.~*-]*/)*[\p{L}\p{N}_.*-]*\.[A-Za-z][A-Za-z0-9]{1,4}\b|[\p{L}.~/][\p{L}\p{N}_.-]*/[\p{L}\p{N}_./-]*[\p{L}\p{N}/]|\p{L}[\p{L}\p{N}_-]*/`)
+	clockRange = lazy.Regexp(`(?i)(?:^|\s)(from\s+|between\s+)?` + clockPart + `\s*(?:-|–|to|until|till|and)\s*` + clockPart)
+	partOfDay  = lazy.Regexp(`(?i)\s*(?:morning|afternoon|evening|(?:to)?night)`)
+	bareHour   = lazy.Regexp(`(?i)\b(?:at|after|before|until)\s+(\d{1,2})(?:$|[\s,;!?]|\.(?:\s|$))`)
+	oddLength  = lazy.Regexp(`(?i)\b(?:(\d{1,3})-(min(?:ute)?|hour)|(half[- ](?:an[- ])?hour)|(?:an?|one|first|earliest|next)[- ](?:free|open|spare|available|clear)\s+(hour)|(one-hour|hour-long))\b`)
 )
 
 // endsDate tells the end of 25/03/2026 from a path.
@@ -89,20 +88,20 @@ func findMarks(text string, ctx when.Context) (marks []mark) {
 			copy(rest[m.start:m.end], strings.Repeat("_", m.end-m.start))
 		}
 	}
-	for _, at := range quoted.FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range quoted().FindAllStringSubmatchIndex(text, -1) {
 		i := 2 + slices.IndexFunc(at[2:], func(n int) bool { return n >= 0 })
 		m := mark{span: span{at[i], at[i+1]}, kind: quoteMark, value: text[at[i]:at[i+1]]}
 		if last := m.value[strings.LastIndexByte(m.value, ' ')+1:]; isFileName(last) && strings.Count(m.value, " ") < 3 && (last == m.value || !isSentence(text[:m.start], m.value)) {
 			m.kind = fileMark
-		} else if address.FindString(m.value) == m.value {
+		} else if address().FindString(m.value) == m.value {
 			m.kind = addressMark
 		}
 		take(m)
 	}
-	for _, at := range address.FindAllIndex(rest, -1) {
+	for _, at := range address().FindAllIndex(rest, -1) {
 		take(mark{span: span{at[0], at[1]}, kind: addressMark, value: text[at[0]:at[1]]})
 	}
-	for _, at := range fileName.FindAllIndex(rest, -1) {
+	for _, at := range fileName().FindAllIndex(rest, -1) {
 		if !endsDate().Match(rest[max(at[0]-1, 0):at[1]]) {
 			take(mark{span: span{at[0], at[1]}, kind: fileMark, value: text[at[0]:at[1]]})
 		}
@@ -112,7 +111,7 @@ func findMarks(text string, ctx when.Context) (marks []mark) {
 	for _, p := range when.Find(possessive.Replace(string(rest)), ctx) {
 		take(phraseMarks(p)...)
 	}
-	for _, at := range bareHour.FindAllSubmatchIndex(rest, -1) {
+	for _, at := range bareHour().FindAllSubmatchIndex(rest, -1) {
 		if value, guess, ok := clock(text[at[2]:at[3]], "", ""); ok {
 			take(mark{span: span{at[2], at[3]}, kind: clockMark, value: value, guess: guess})
 		}
@@ -137,7 +136,7 @@ func isFileName(text string) bool {
 		}
 		return r
 	}, text)
-	return text != "" && fileName.FindString(plain) == plain
+	return text != "" && fileName().FindString(plain) == plain
 }
 
 func phraseMarks(p when.Phrase) []mark {
@@ -145,7 +144,7 @@ func phraseMarks(p when.Phrase) []mark {
 		return nil // its words stay unaccounted for
 	}
 	at, guess := span{p.Start, p.End}, strings.Join(p.Assumptions, "; ")
-	if part := partOfDay.FindStringIndex(p.Text); part != nil && p.Kind == when.Date {
+	if part := partOfDay().FindStringIndex(p.Text); part != nil && p.Kind == when.Date {
 		if guess = cmp.Or(guess, fmt.Sprintf("%q names no exact time", p.Text)); part[1] == len(p.Text) && part[0] > 0 {
 			at.end = p.Start + part[0] // a date does not account for it
 		}
@@ -174,7 +173,7 @@ func phraseMarks(p when.Phrase) []mark {
 
 // clockRanges reads "2-3pm" and "from 9 to 10:30", where one end explains the other.
 func clockRanges(text string) (marks []mark) {
-	for _, at := range clockRange.FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range clockRange().FindAllStringSubmatchIndex(text, -1) {
 		part := func(i int) string {
 			if at[2*i] < 0 {
 				return ""
@@ -227,7 +226,7 @@ func clock(hour, minute, half string) (value, guess string, ok bool) {
 }
 
 func oddLengths(text string) (marks []mark) {
-	for _, at := range oddLength.FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range oddLength().FindAllStringSubmatchIndex(text, -1) {
 		m := mark{span: span{at[0], at[1]}, kind: lengthMark, value: "60"}
 		switch {
 		case at[2] >= 0:

@@ -1,12 +1,13 @@
 package intent
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"tandem/internal/lazy"
 )
 
 // An Origin says where a value of a form comes from.
@@ -20,7 +21,7 @@ const (
 )
 
 // facts are the parts of a composed text that must come from somewhere: links, addresses and numbers.
-var facts = regexp.MustCompile(`https?://\S*\w|[\w.+-]+@[\w-]+(?:\.[\w-]+)+|\d+`)
+var facts = lazy.Regexp(`https?://\S*\w|[\w.+-]+@[\w-]+(?:\.[\w-]+)+|\d+`)
 
 // Origin traces one value of a write's form.
 func (c *Clause) Origin(t *Tool, f Field, value string, seen []Seen) Origin {
@@ -43,7 +44,7 @@ func (c *Clause) Origin(t *Tool, f Field, value string, seen []Seen) Origin {
 		for _, m := range c.marks {
 			said += " " + m.value
 		}
-		if !slices.ContainsFunc(facts.FindAllString(value, -1), func(fact string) bool { return !mentions(said+"\n"+known, fact) }) {
+		if !slices.ContainsFunc(facts().FindAllString(value, -1), func(fact string) bool { return !mentions(said+"\n"+known, fact) }) {
 			return Found
 		}
 	}

@@ -117,4 +117,6 @@ func (r row) texts() (all []string) {
 }
 
 // sender returns the address in the row's own fields. One in its subject or body does not count.
-func (r row) sender() string { return address.FindString(r.get("from", "sender", "email", "address")) }
+func (r row) sender() string {
+	return address().FindString(r.get("from", "sender", "email", "address"))
+}

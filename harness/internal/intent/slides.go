@@ -3,13 +3,13 @@ package intent
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"tandem/internal/jsonobj"
+	"tandem/internal/lazy"
 )
 
 // slides returns each slide as its title and then its bullets.
@@ -20,7 +20,7 @@ func (d *drafter) slides() (slides [][]string) {
 	}
 	if from := d.source(false); !from.named || d.saidBy == ":" {
 		list := items(d.given("slides sections"))
-		if numbered := slideNumber.Split(d.Text, -1); len(numbered) > 2 {
+		if numbered := slideNumber().Split(d.Text, -1); len(numbered) > 2 {
 			list = numbered[1:]
 		}
 		for _, item := range list {
@@ -50,12 +50,12 @@ func (d *drafter) slides() (slides [][]string) {
 	return slides
 }
 
-var slideNumber = regexp.MustCompile(`(?i)(?:\b(?:and|then)\s+)?(?:\b(?:a|the)\s+)?\b(?:(?:first|second|third|fourth|fifth|last|next|one|another|title)\s+slide|slide\s+\d+)\b[:,]?\s*(?:(?:titled|called|is|on)\s)?`)
+var slideNumber = lazy.Regexp(`(?i)(?:\b(?:and|then)\s+)?(?:\b(?:a|the)\s+)?\b(?:(?:first|second|third|fourth|fifth|last|next|one|another|title)\s+slide|slide\s+\d+)\b[:,]?\s*(?:(?:titled|called|is|on)\s)?`)
 
-var slideParts = regexp.MustCompile(`(?i)^(.+?)\s*(?:\(|:|\s[-–]\s|\swith\s+(?:the\s+)?(?:bullets?|points?)\s)\s*(.+?)\)?$`)
+var slideParts = lazy.Regexp(`(?i)^(.+?)\s*(?:\(|:|\s[-–]\s|\swith\s+(?:the\s+)?(?:bullets?|points?)\s)\s*(.+?)\)?$`)
 
 func slideOf(item string) []string {
-	if found := slideParts.FindStringSubmatch(item); found != nil {
+	if found := slideParts().FindStringSubmatch(item); found != nil {
 		return append([]string{unquote(found[1])}, items(found[2])...)
 	}
 	return []string{unquote(item)}

@@ -3,22 +3,22 @@ package intent
 import (
 	"encoding/csv"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"tandem/internal/jsonobj"
+	"tandem/internal/lazy"
 )
 
 var (
-	labelled  = regexp.MustCompile(`^(.*?\p{L}.*?)(?:\s*[:=,–]\s*|\s+-\s+|\s+(?:at|is|costs?|for|with|has|had|sold)\s+|\s+)\(?(-?[$£€]?\d(?:[\d,]*\d)?(?:\.\d+)?%?)\)?(?:\s+\p{L}+)?$`)
-	columns   = regexp.MustCompile(`(?i)\b(?:columns?|headers?|headings?)\s*(?:for|of|called|named|:)?\s+([^:.;]+?)(?:\s*[:.;]|,?\s+(?:and\s+)?(?:with|from|for|as|in|a|one|the\s+rows|rows|these)\s|$)`)
-	afterword = regexp.MustCompile(`(?i)(?:[,;.]\s*|\s+)(?:and\s+)?(?:(?:with|add|plus|include|including)\s+(?:a|the)\s+(?:\w+\s+)?(?:total|sum)\b|(?:save|call|name)\s+it\b).*$`)
-	foreword  = regexp.MustCompile(`(?i)^\s*(?:titled|entitled|called|named|for|on|about)\s`)
-	listJoint = regexp.MustCompile(`,\s+(?:and\s+|then\s+)?|\s+(?:and\s+then|and|then)\s+`)
-	firmJoint = regexp.MustCompile(`\s*[;\n]\s*(?:and\s+|then\s+)?`)
+	labelled  = lazy.Regexp(`^(.*?\p{L}.*?)(?:\s*[:=,–]\s*|\s+-\s+|\s+(?:at|is|costs?|for|with|has|had|sold)\s+|\s+)\(?(-?[$£€]?\d(?:[\d,]*\d)?(?:\.\d+)?%?)\)?(?:\s+\p{L}+)?$`)
+	columns   = lazy.Regexp(`(?i)\b(?:columns?|headers?|headings?)\s*(?:for|of|called|named|:)?\s+([^:.;]+?)(?:\s*[:.;]|,?\s+(?:and\s+)?(?:with|from|for|as|in|a|one|the\s+rows|rows|these)\s|$)`)
+	afterword = lazy.Regexp(`(?i)(?:[,;.]\s*|\s+)(?:and\s+)?(?:(?:with|add|plus|include|including)\s+(?:a|the)\s+(?:\w+\s+)?(?:total|sum)\b|(?:save|call|name)\s+it\b).*$`)
+	foreword  = lazy.Regexp(`(?i)^\s*(?:titled|entitled|called|named|for|on|about)\s`)
+	listJoint = lazy.Regexp(`,\s+(?:and\s+|then\s+)?|\s+(?:and\s+then|and|then)\s+`)
+	firmJoint = lazy.Regexp(`\s*[;\n]\s*(?:and\s+|then\s+)?`)
 )
 
 // table gives a field of rows or slides the data that the task holds or points to.
@@ -48,17 +48,17 @@ func (d *drafter) table(s *Slot) []Value {
 func (d *drafter) given(lead lexicon) string {
 	at := d.said
 	for _, w := range slices.Backward(d.plain()) {
-		if d.saidBy != ":" && lead.has(w.lower) && !afterword.MatchString(" "+d.of(span{w.start, min(d.end, w.end+len(" a grand total"))})) {
+		if d.saidBy != ":" && lead.has(w.lower) && !afterword().MatchString(" "+d.of(span{w.start, min(d.end, w.end+len(" a grand total"))})) {
 			at = span{w.end, d.end}
 		}
 	}
-	return strings.Trim(foreword.ReplaceAllString(afterword.ReplaceAllString(d.of(at), ""), ""), " .,:\n")
+	return strings.Trim(foreword().ReplaceAllString(afterword().ReplaceAllString(d.of(at), ""), ""), " .,:\n")
 }
 
 // grid returns a header and its rows.
 func (d *drafter) grid() [][]string {
 	var header []string
-	if found := columns.FindStringSubmatch(d.Text); found != nil {
+	if found := columns().FindStringSubmatch(d.Text); found != nil {
 		header = items(found[1])
 	} else if names := d.namesAfter("with of"); len(names) > 1 && d.saidBy == ":" {
 		for _, at := range names {
@@ -98,9 +98,9 @@ func items(list string) (parts []string) {
 			masked[i] = '_'
 		}
 	}
-	joints := firmJoint.FindAllIndex(masked, -1)
+	joints := firmJoint().FindAllIndex(masked, -1)
 	if joints == nil {
-		joints = listJoint.FindAllIndex(masked, -1)
+		joints = listJoint().FindAllIndex(masked, -1)
 	}
 	start := 0
 	for _, joint := range append(joints, []int{len(list), len(list)}) {
@@ -123,7 +123,7 @@ func unquote(text string) string {
 func cellsOf(list string, width int) (rows [][]string) {
 	for _, item := range items(list) {
 		cells := strings.Split(strings.Trim(item, "()"), ", ")
-		if found := labelled.FindStringSubmatch(item); len(cells) < 3 && found != nil {
+		if found := labelled().FindStringSubmatch(item); len(cells) < 3 && found != nil {
 			cells = []string{unquote(found[1]), found[2]}
 		}
 		if words := strings.Fields(item); width > 2 && len(cells) != width && len(words) >= width {
@@ -150,7 +150,7 @@ func cellsOfFile(text string) (rows [][]string) {
 		line = strings.Trim(line, " \t\r\n-*•.")
 		if _, list, _ := strings.Cut(line, ": "); len(cellsOf(list, 0)) > 0 {
 			rows = append(rows, cellsOf(list, 0)...)
-		} else if found := labelled.FindStringSubmatch(line); found != nil {
+		} else if found := labelled().FindStringSubmatch(line); found != nil {
 			rows = append(rows, []string{found[1], found[2]})
 		}
 	}

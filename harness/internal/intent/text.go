@@ -3,13 +3,13 @@ package intent
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"tandem/internal/jsonobj"
+	"tandem/internal/lazy"
 	"tandem/internal/numword"
 	"tandem/internal/wording"
 )
@@ -78,7 +78,7 @@ func (d *drafter) text(s *Slot) []Value {
 	return valueOf(rest, fmt.Sprintf("the %s was taken to be %q", s.Field.Name, rest))
 }
 
-var sentenceEnd = regexp.MustCompile(`\n+|[.!?] +`)
+var sentenceEnd = lazy.Regexp(`\n+|[.!?] +`)
 
 // excerpt returns the sentences of a text that best fit what the task asks of it, or else all that was read.
 func (d *drafter) excerpt(from *source) string {
@@ -90,7 +90,7 @@ func (d *drafter) excerpt(from *source) string {
 		topic = append(topic, d.topic(c, c.span, d.task.Tools...)...)
 	}
 	m := match{}
-	for _, sentence := range sentenceEnd.Split(from.rows[0].prose(), -1) {
+	for _, sentence := range sentenceEnd().Split(from.rows[0].prose(), -1) {
 		m.rows = append(m.rows, row{cells: jsonobj.Object{{Key: "text", Value: jsonobj.Encode(sentence)}}, told: sentence})
 	}
 	if m.keepWorded(topic); len(m.found) == 0 {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"tandem/internal/document/grid"
+	"tandem/internal/lazy"
 	"tandem/skills/table/internal/query"
 )
 
@@ -59,15 +60,15 @@ type reader struct {
 	reading  Reading
 }
 
-var otherRequest = regexp.MustCompile(`(?i)^\W*(please |(can|could|would) you (please )?)*(summari[sz]e|describe|explain|why|how (do|does|can|should|to|is|are)|` +
+var otherRequest = lazy.Regexp(`(?i)^\W*(please |(can|could|would) you (please )?)*(summari[sz]e|describe|explain|why|how (do|does|can|should|to|is|are)|` +
 	`translate|write|draft|plot|draw|convert|rewrite|reformat|format|clean|fix|sort|analy[sz]e|review|check|suggest|predict|forecast|delete|remove|send|create)\b|` +
 	`\b(summary|overview|insights?|trends?|anomal(y|ies)|recommend\w*)\b|\babout\W*$`)
 
-var yesOrNo = regexp.MustCompile(`(?i)^\W*(is|are|was|were|do|does|did|has|have)\b`)
+var yesOrNo = lazy.Regexp(`(?i)^\W*(is|are|was|were|do|does|did|has|have)\b`)
 
 // CouldBeQuery rules out, without a look at the table, a task that asks for words or for a yes or no.
 func CouldBeQuery(text string) bool {
-	return len(text) <= MaxQuestion && !otherRequest.MatchString(text) && (!yesOrNo.MatchString(text) || strings.Contains(text, " or "))
+	return len(text) <= MaxQuestion && !otherRequest().MatchString(text) && (!yesOrNo().MatchString(text) || strings.Contains(text, " or "))
 }
 
 // Read reads a question of at most MaxQuestion bytes.

@@ -3,11 +3,11 @@ package measure
 import (
 	"fmt"
 	"math/big"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"tandem/internal/lazy"
 	"tandem/internal/numword"
 )
 
@@ -34,17 +34,17 @@ func (q Quantity) IsOne() bool {
 }
 
 var (
-	signBefore   = regexp.MustCompile(`^(?i:-|\+|minus |negative )`)
-	article      = regexp.MustCompile(`^(?i:an? )`)
-	ofArticle    = regexp.MustCompile(`^(?i: (?:of )?an?) `)
-	fraction     = regexp.MustCompile(`^(?:(\d{1,9})(?: and |[ -]))?(\d{1,9})/([1-9]\d{0,8})\b`)
-	powerOfTen   = regexp.MustCompile(`^ ?[x×*·] ?10\^\(?([-+]?\d{1,3})\)?`)
-	raisedTen    = regexp.MustCompile(`^10\^\(?([-+]?\d{1,3})\)?`)
-	andAHalf     = regexp.MustCompile(`^(?i: and a half)\b`)
-	betweenParts = regexp.MustCompile(`^(?:,? and |,? |-|)`)
+	signBefore   = lazy.Regexp(`^(?i:-|\+|minus |negative )`)
+	article      = lazy.Regexp(`^(?i:an? )`)
+	ofArticle    = lazy.Regexp(`^(?i: (?:of )?an?) `)
+	fraction     = lazy.Regexp(`^(?:(\d{1,9})(?: and |[ -]))?(\d{1,9})/([1-9]\d{0,8})\b`)
+	powerOfTen   = lazy.Regexp(`^ ?[x×*·] ?10\^\(?([-+]?\d{1,3})\)?`)
+	raisedTen    = lazy.Regexp(`^10\^\(?([-+]?\d{1,3})\)?`)
+	andAHalf     = lazy.Regexp(`^(?i: and a half)\b`)
+	betweenParts = lazy.Regexp(`^(?:,? and |,? |-|)`)
 	// endsAmount tells the inches of "5 ft 3 in cm" from the count in "5 ft 3 planks".
-	endsAmount = regexp.MustCompile(`^(?i: ?$| ?[^\pL ]| (?:to|into|in|as|is|are|and|equals|converted|what|whats|how|tall|high|long)\b)`)
-	timesSign  = regexp.MustCompile(`^ ?[x×*] ?`)
+	endsAmount = lazy.Regexp(`^(?i: ?$| ?[^\pL ]| (?:to|into|in|as|is|are|and|equals|converted|what|whats|how|tall|high|long)\b)`)
+	timesSign  = lazy.Regexp(`^ ?[x×*] ?`)
 )
 
 // ScanQuantity reads the amount that starts at byte i of normalised text: "5 km", "half a mile",
@@ -52,7 +52,7 @@ var (
 func ScanQuantity(text string, i int) (q Quantity, end int, ok bool) {
 	q, end, ok = scanSum(text, i)
 	for factors := 1; ok && factors < mostTerms; factors++ {
-		sign := timesSign.FindString(text[end:])
+		sign := timesSign().FindString(text[end:])
 		next, after, found := scanSum(text, end+len(sign))
 		if sign == "" || !found || len(q.parts) > 1 || len(next.parts) > 1 {
 			break
@@ -73,7 +73,7 @@ func ScanQuantity(text string, i int) (q Quantity, end int, ok bool) {
 
 // scanSum reads a number, its unit if it has one, and the smaller parts that follow.
 func scanSum(text string, i int) (q Quantity, end int, ok bool) {
-	sign := signBefore.FindString(text[i:])
+	sign := signBefore().FindString(text[i:])
 	count, end, doubt := scanNumber(text, i+len(sign))
 	if count == nil {
 		return Quantity{}, i, false
@@ -87,7 +87,7 @@ func scanSum(text string, i int) (q Quantity, end int, ok bool) {
 	}
 	if u, after, found := ScanUnit(text, at); found && (at == end || !strings.ContainsAny(text[at:at+1], `'"`)) {
 		q.Unit, end = u, after
-		if half := andAHalf.FindString(text[end:]); half != "" && count.IsInt() {
+		if half := andAHalf().FindString(text[end:]); half != "" && count.IsInt() {
 			count, end = count.Add(count, big.NewRat(1, 2)), end+len(half)
 		}
 	}
@@ -112,25 +112,25 @@ func scanPart(text string, i int, previous part) (p part, end int, ok bool) {
 	if slices.Contains([]string{"ft", "lb", "lbs", "st", "hr", "hrs"}, previous.unit.Text) && strings.HasPrefix(text[i:], ". ") {
 		i++ // the stop of an abbreviation
 	}
-	i += len(betweenParts.FindString(text[i:]))
+	i += len(betweenParts().FindString(text[i:]))
 	count, end, doubt := scanNumber(text, i)
-	if count == nil || doubt != "" || !previous.count.IsInt() || article.MatchString(text[i:]) {
+	if count == nil || doubt != "" || !previous.count.IsInt() || article().MatchString(text[i:]) {
 		return part{}, i, false
 	}
 	root := previous.unit.terms[0].root
 	u, after, found := scanFactor(text, skipBlank(text, end), 0)
-	if found && u.terms[0].spelling == "in" && !endsWithInch.MatchString(text[after:]) {
+	if found && u.terms[0].spelling == "in" && !endsWithInch().MatchString(text[after:]) {
 		_, _, isTarget := ScanUnit(text, skipBlank(text, after))
 		found = !isTarget // "5 ft 11 in cm"
 	}
 	if found && (root == "degree" || root == "arcminute") {
 		u, found = unitNamed(map[string]string{"'": "arcmin", `"`: "arcsec", "minutes": "arcmin", "seconds": "arcsec"}[u.terms[0].spelling])
 	}
-	if !found && endsAmount.MatchString(text[end:]) && (root != "hour" || end-i == 2) {
+	if !found && endsAmount().MatchString(text[end:]) && (root != "hour" || end-i == 2) {
 		after = end
 		u, found = unitNamed(map[string]string{"foot": "in", "stone": "lb", "pound": "oz", "hour": "min"}[root])
 	}
-	if !found || !u.Like(previous.unit) || u.size(nil).Cmp(previous.unit.size(nil)) >= 0 || divides.MatchString(text[after:]) ||
+	if !found || !u.Like(previous.unit) || u.size(nil).Cmp(previous.unit.size(nil)) >= 0 || divides().MatchString(text[after:]) ||
 		new(big.Rat).Mul(count, u.size(nil)).Cmp(previous.unit.size(nil)) >= 0 {
 		return part{}, i, false
 	}
@@ -139,22 +139,22 @@ func scanPart(text string, i int, previous part) (p part, end int, ok bool) {
 
 // scanNumber returns nil if no unsigned number starts at byte i.
 func scanNumber(text string, i int) (value *big.Rat, end int, doubt string) {
-	if m := fraction.FindStringSubmatch(text[i:]); m != nil {
+	if m := fraction().FindStringSubmatch(text[i:]); m != nil {
 		whole, _ := strconv.ParseInt("0"+m[1], 10, 64)
 		above, _ := strconv.ParseInt(m[2], 10, 64)
 		below, _ := strconv.ParseInt(m[3], 10, 64)
 		if end = i + len(m[0]); above >= below || below > 64 {
 			doubt = fmt.Sprintf("%s was taken as a fraction, though it may be two numbers", m[0])
 		}
-		return big.NewRat(whole*below+above, below), end + len(strings.TrimSuffix(ofArticle.FindString(text[end:]), " ")), doubt
+		return big.NewRat(whole*below+above, below), end + len(strings.TrimSuffix(ofArticle().FindString(text[end:]), " ")), doubt
 	}
 	n, ok := numword.At(text, i)
-	scale := raisedTen.FindStringSubmatch(text[i:])
+	scale := raisedTen().FindStringSubmatch(text[i:])
 	switch {
 	case scale != nil:
 		value, end = big.NewRat(1, 1), i
-	case !ok && article.MatchString(text[i:]):
-		end = i + len(article.FindString(text[i:]))
+	case !ok && article().MatchString(text[i:]):
+		end = i + len(article().FindString(text[i:]))
 		if n, ok := numword.At(text, end); ok && n.Kind == numword.Cardinal && !isDigit(text, end) && n.Value.Cmp(big.NewRat(100, 1)) >= 0 {
 			return n.Value, n.End, "" // "a hundred"
 		}
@@ -164,12 +164,12 @@ func scanNumber(text string, i int) (value *big.Rat, end int, doubt string) {
 	default:
 		value, end = n.Value, n.End
 		if n.Kind == numword.Fraction {
-			end += len(strings.TrimSuffix(ofArticle.FindString(text[end:]), " "))
+			end += len(strings.TrimSuffix(ofArticle().FindString(text[end:]), " "))
 		}
 		if n.Ambiguous && !strings.HasSuffix(text[i:n.End], "quarter") {
 			doubt = fmt.Sprintf("%s was read as %s", text[i:n.End], Round(value, shownDigits))
 		}
-		scale = powerOfTen.FindStringSubmatch(text[end:])
+		scale = powerOfTen().FindStringSubmatch(text[end:])
 	}
 	if scale != nil {
 		exponent, _ := strconv.Atoi(scale[1])

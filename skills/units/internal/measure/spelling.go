@@ -2,11 +2,12 @@ package measure
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"tandem/internal/lazy"
 )
 
 var (
@@ -14,17 +15,17 @@ var (
 		"⋅", "·", "∙", "·", "•", "·", "−", "-", "–", "-", "—", "-", "‐", "-", "‑", "-",
 		"′", "'", "’", "'", "‘", "'", "″", `"`, "”", `"`, "“", `"`, "''", `"`, "₂", "2", "⁄", "/",
 		"∆", "Δ", "ℓ", "L", "\u00a0", " ", "\t", " ", "\r", "", "\ufeff", "", "**", "^", "U.S.", "US", "U.K.", "UK")
-	superscript = regexp.MustCompile(`⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+`)
+	superscript = lazy.Regexp(`⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+`)
 	lowered     = strings.NewReplacer("⁻", "-", "⁰", "0", "¹", "1", "²", "2", "³", "3", "⁴", "4", "⁵", "5", "⁶", "6", "⁷", "7", "⁸", "8", "⁹", "9")
-	afterPower  = regexp.MustCompile(`(\^-?\d|\bm2)([A-Z°])`) // W/m²K
-	blanks      = regexp.MustCompile(`  +`)
+	afterPower  = lazy.Regexp(`(\^-?\d|\bm2)([A-Z°])`) // W/m²K
+	blanks      = lazy.Regexp(`  +`)
 )
 
 // Normalise gives each sign one spelling, and writes superscripts with "^". The scanners expect it.
 func Normalise(text string) string {
-	text = superscript.ReplaceAllStringFunc(variants.Replace(text), func(s string) string { return "^" + lowered.Replace(s) })
-	text = afterPower.ReplaceAllString(text, "$1·$2")
-	return strings.TrimSpace(blanks.ReplaceAllString(text, " "))
+	text = superscript().ReplaceAllStringFunc(variants.Replace(text), func(s string) string { return "^" + lowered.Replace(s) })
+	text = afterPower().ReplaceAllString(text, "$1·$2")
+	return strings.TrimSpace(blanks().ReplaceAllString(text, " "))
 }
 
 // caseless are the symbols that people type in any case.

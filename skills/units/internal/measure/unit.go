@@ -6,11 +6,11 @@ package measure
 import (
 	"fmt"
 	"math/big"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"tandem/internal/lazy"
 	"tandem/internal/numword"
 )
 
@@ -79,22 +79,22 @@ func (u Unit) size(c choice) *big.Rat {
 }
 
 var (
-	divides      = regexp.MustCompile(`^(?i: ?/ ?| per | every | over |-per-)`)
-	perTime      = regexp.MustCompile(`^ an? `)
-	opensRate    = regexp.MustCompile(`^(?i:1 ?/ ?|/ ?|per |inverse |reciprocal )`)
-	multiplies   = regexp.MustCompile(`^(?: ?[·*×] ?|[-. ])`)
-	powerBefore  = regexp.MustCompile(`^(?i:(square |sq\.? ?)|cubic |cu\.? )`)
-	powerAfter   = regexp.MustCompile(`^(?:\^\(([-+]?\d)\)|\^([-+]?\d)|(-[1-4]|[2-4])| (squared|cubed))(?:$|[^\pL\d'".,]|[.,](?:$|\D))`)
-	regionAfter  = regexp.MustCompile(`^ ?(?i:\((US|UK|imperial|imp|metric|troy|short|long|nautical|fluid)\)|(US|UK|imperial)\b)`)
-	columnAfter  = regexp.MustCompile(`^(?i: (?:of )?(?:(hg|mercury)|water(?: head| column| gauge)?|h2o|wc|(head(?: of water)?)))\b`)
-	datumAfter   = regexp.MustCompile(`^(?i: (gauge|gage|absolute|abs)\b| ?\((g|gauge|a|abs|absolute)\))`)
-	deltaBefore  = regexp.MustCompile(`^(?i:Δ ?|delta[ _])`)
-	endsWithInch = regexp.MustCompile(`^(?i:$|[?.,;)/^]| (?:to|into|in|is|are)\b)`)
+	divides      = lazy.Regexp(`^(?i: ?/ ?| per | every | over |-per-)`)
+	perTime      = lazy.Regexp(`^ an? `)
+	opensRate    = lazy.Regexp(`^(?i:1 ?/ ?|/ ?|per |inverse |reciprocal )`)
+	multiplies   = lazy.Regexp(`^(?: ?[·*×] ?|[-. ])`)
+	powerBefore  = lazy.Regexp(`^(?i:(square |sq\.? ?)|cubic |cu\.? )`)
+	powerAfter   = lazy.Regexp(`^(?:\^\(([-+]?\d)\)|\^([-+]?\d)|(-[1-4]|[2-4])| (squared|cubed))(?:$|[^\pL\d'".,]|[.,](?:$|\D))`)
+	regionAfter  = lazy.Regexp(`^ ?(?i:\((US|UK|imperial|imp|metric|troy|short|long|nautical|fluid)\)|(US|UK|imperial)\b)`)
+	columnAfter  = lazy.Regexp(`^(?i: (?:of )?(?:(hg|mercury)|water(?: head| column| gauge)?|h2o|wc|(head(?: of water)?)))\b`)
+	datumAfter   = lazy.Regexp(`^(?i: (gauge|gage|absolute|abs)\b| ?\((g|gauge|a|abs|absolute)\))`)
+	deltaBefore  = lazy.Regexp(`^(?i:Δ ?|delta[ _])`)
+	endsWithInch = lazy.Regexp(`^(?i:$|[?.,;)/^]| (?:to|into|in|is|are)\b)`)
 )
 
 // ScanUnit reads the longest unit that starts at byte i of normalised text.
 func ScanUnit(text string, i int) (u Unit, end int, ok bool) {
-	start := i + len(deltaBefore.FindString(text[i:]))
+	start := i + len(deltaBefore().FindString(text[i:]))
 	if u, end, ok = scanQuotient(text, start, 0); !ok || len(u.terms) > mostTerms {
 		return Unit{}, i, false
 	}
@@ -108,7 +108,7 @@ func ScanUnit(text string, i int) (u Unit, end int, ok bool) {
 		}
 		u.datum = "difference"
 	}
-	if m := datumAfter.FindStringSubmatch(text[end:]); m != nil && u.Measures("Pa") {
+	if m := datumAfter().FindStringSubmatch(text[end:]); m != nil && u.Measures("Pa") {
 		u.datum, end = "absolute", end+len(m[0])
 		if strings.EqualFold((m[1] + m[2])[:1], "g") {
 			u.datum = "gauge"
@@ -125,7 +125,7 @@ func isLetterScale(u Unit) bool {
 // scanQuotient reads a product and what divides it. All that follows a stroke is below it: W/m·K is W/(m·K).
 func scanQuotient(text string, i, depth int) (u Unit, end int, ok bool) {
 	if u, end, ok = scanProduct(text, i, depth); !ok {
-		opening := opensRate.FindString(text[i:])
+		opening := opensRate().FindString(text[i:])
 		below, after, found := scanProduct(text, i+len(opening), depth)
 		if !found {
 			return Unit{}, i, false
@@ -133,7 +133,7 @@ func scanQuotient(text string, i, depth int) (u Unit, end int, ok bool) {
 		u, end = Unit{}.times(below, -1), after
 	}
 	for len(u.terms) <= mostTerms {
-		stroke, article := divides.FindString(text[end:]), perTime.FindString(text[end:])
+		stroke, article := divides().FindString(text[end:]), perTime().FindString(text[end:])
 		if stroke == "" && article == "" {
 			break
 		}
@@ -162,7 +162,7 @@ func scanProduct(text string, i, depth int) (u Unit, end int, ok bool) {
 		return Unit{}, i, false
 	}
 	for len(u.terms) <= mostTerms {
-		sign := multiplies.FindString(text[end:])
+		sign := multiplies().FindString(text[end:])
 		next, after, found := scanFactor(text, end+len(sign), depth)
 		if sign == "" || !found || sign == " " && !joins(u, next, text[end+1:], text[after:]) {
 			break
@@ -179,7 +179,7 @@ func joins(u, next Unit, from, rest string) bool {
 	case strings.ContainsAny(from[:1], `('"`), next.dimension().physical() == dimension{}, next.dimension().isOneOf("dose", "tablet", "gtt", "IU"):
 		return false
 	case strings.EqualFold(first.spelling, "in") && first.power == 1:
-		return (last.dim.isOneOf("N") || last.root == "pound" || last.root == "ounce") && endsWithInch.MatchString(rest)
+		return (last.dim.isOneOf("N") || last.root == "pound" || last.root == "ounce") && endsWithInch().MatchString(rest)
 	}
 	return last.power == 1 || len(first.spelling) <= 3
 }
@@ -187,7 +187,7 @@ func joins(u, next Unit, from, rest string) bool {
 func scanFactor(text string, i, depth int) (u Unit, end int, ok bool) {
 	exponent := 1
 	if u, end, ok = scanAtom(text, i); !ok {
-		if m := powerBefore.FindStringSubmatch(text[i:]); m != nil {
+		if m := powerBefore().FindStringSubmatch(text[i:]); m != nil {
 			if exponent = 3; m[1] != "" {
 				exponent = 2
 			}
@@ -200,7 +200,7 @@ func scanFactor(text string, i, depth int) (u Unit, end int, ok bool) {
 	if !ok {
 		return Unit{}, i, false
 	}
-	if at := powerAfter.FindStringSubmatchIndex(text[end:]); at != nil && !strings.ContainsAny(text[end-1:end], `'"`) {
+	if at := powerAfter().FindStringSubmatchIndex(text[end:]); at != nil && !strings.ContainsAny(text[end-1:end], `'"`) {
 		group := 2
 		for at[group] < 0 {
 			group += 2
@@ -214,7 +214,7 @@ func scanFactor(text string, i, depth int) (u Unit, end int, ok bool) {
 			end++ // the closing bracket
 		}
 	}
-	if m := columnAfter.FindStringSubmatch(text[end:]); m != nil && exponent == 1 && u.Measures("m") {
+	if m := columnAfter().FindStringSubmatch(text[end:]); m != nil && exponent == 1 && u.Measures("m") {
 		column := known().names["water column"]
 		if m[1] != "" {
 			column = known().names["mercury column"]
@@ -245,7 +245,7 @@ func scanAtom(text string, i int) (u Unit, end int, ok bool) {
 		}
 		phrase += " "
 	}
-	if m := regionAfter.FindStringSubmatch(text[end:]); ok && m != nil {
+	if m := regionAfter().FindStringSubmatch(text[end:]); ok && m != nil {
 		if found, is := unitNamed(m[1] + m[2] + " " + u.terms[0].spelling); is {
 			return found, end + len(m[0]), true
 		}

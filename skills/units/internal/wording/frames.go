@@ -8,6 +8,7 @@ import (
 	"sync"
 	"unicode"
 
+	"tandem/internal/lazy"
 	"tandem/skills/units/internal/measure"
 )
 
@@ -75,7 +76,7 @@ func judge(tokens []token, from, to token) (gaps []string) {
 		}
 	}
 	byReference := len(positions(sentence[request:], amount)) == 0
-	if from.unit.Measures("s") && workingTime.MatchString(from.text+" "+to.text) && hasSubject(tokens) {
+	if from.unit.Measures("s") && workingTime().MatchString(from.text+" "+to.text) && hasSubject(tokens) {
 		return []string{"a day was taken as 24 hours and a week as 7 days, though the task may count working time"}
 	}
 	for _, other := range others {
@@ -86,7 +87,7 @@ func judge(tokens []token, from, to token) (gaps []string) {
 	return nil
 }
 
-var workingTime = regexp.MustCompile(`(?i)\b(?:days?|weeks?)\b`)
+var workingTime = lazy.Regexp(`(?i)\b(?:days?|weeks?)\b`)
 
 // hasSubject reports whether the task says what its amount is of, as "3 days of leave" does.
 func hasSubject(tokens []token) bool {
@@ -148,7 +149,7 @@ func opensQuestion(tokens []token) bool {
 var (
 	// nested words start a phrase of their own, as in "the area under 5 m" and "a circle with 5 m".
 	nested    = setOf("with from between by at on in into over under above across along through to and than which who when that - =")
-	substance = regexp.MustCompile(`^of (?:\pL+ ){1,2}$`)
+	substance = lazy.Regexp(`^of (?:\pL+ ){1,2}$`)
 )
 
 // allows reports whether the words that a frame left open only describe the amount.
@@ -169,7 +170,7 @@ func (f frame) allows(groups []string, request, all []token, from token) bool {
 			fits = func(w string) bool { return w == "value" || namesAmount(w, all, from) }
 		case f.outright:
 			fits = func(w string) bool { return !strings.Contains(w, "'") }
-		case substance.MatchString(group) && !from.unit.Measures("s"):
+		case substance().MatchString(group) && !from.unit.Measures("s"):
 			continue
 		default:
 			fits = func(w string) bool { return quantityNames[w] || changes[w] && from.unit.IsTemperature() }
@@ -223,11 +224,11 @@ func isLabelled(words []token) bool {
 	return n > 1 && words[n-1].shape == amount && quantityNames[words[n-2].shape]
 }
 
-var statesChange = regexp.MustCompile(`\b(?:by|(?:difference|change|rise|increase|decrease|drop|fall|gain|interval|swing|δt|differential)` +
+var statesChange = lazy.Regexp(`\b(?:by|(?:difference|change|rise|increase|decrease|drop|fall|gain|interval|swing|δt|differential)` +
 	`(?: in temperature)?(?: of| is| was| =| :)?) Q |Q (?:temperature )?(?:difference|change|rise|increase|decrease|drop|gain|interval|swing) `)
 
 // countsDegrees matches "how many kelvin are in 5 °C".
-var countsDegrees = regexp.MustCompile(`many U (?:(?:is|are|there) )*in Q `)
+var countsDegrees = lazy.Regexp(`many U (?:(?:is|are|there) )*in Q `)
 
 // senseOf says what the words make of the amount, and whether they leave that open.
 func senseOf(tokens []token, from, to token) (sense measure.Sense, gap string) {
@@ -238,12 +239,12 @@ func senseOf(tokens []token, from, to token) (sense measure.Sense, gap string) {
 		return measure.Wave, ""
 	case !from.unit.IsTemperature() || !to.unit.IsTemperature():
 		return "", ""
-	case statesChange.MatchString(shapeOf(tokens)):
+	case statesChange().MatchString(shapeOf(tokens)):
 		if hasAny(tokens, setOf("new final resulting now")) {
 			gap = "the temperature was taken as a difference"
 		}
 		return measure.Difference, gap
-	case countsDegrees.MatchString(shapeOf(tokens)) || from.one && hasAny(tokens, setOf("many")):
+	case countsDegrees().MatchString(shapeOf(tokens)) || from.one && hasAny(tokens, setOf("many")):
 		return "", "the temperature was taken as a reading, though the task may ask for the size of a degree"
 	}
 	for i, t := range tokens {

@@ -1,9 +1,10 @@
 package wording
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"tandem/internal/lazy"
 )
 
 // This file judges a request that points back at its amount: "The parcel weighs 3 kg. What is that in pounds?"
@@ -12,12 +13,12 @@ const roughly = `(?:(?:about|around|roughly|approximately|exactly|~) )?`
 
 var (
 	// afterAmount is all that may follow the amount, a quantity's name aside. "5 kg bags" and "5 cm on the map" are more.
-	afterAmount = regexp.MustCompile(`^(?:of (?:\pL+ ){1,2})?(?:(?:outside|outdoors|inside|away|here|today|tonight|tomorrow|yesterday|now|right now|this morning) )*[,:-]? ?(?:so )?$`)
+	afterAmount = lazy.Regexp(`^(?:of (?:\pL+ ){1,2})?(?:(?:outside|outdoors|inside|away|here|today|tonight|tomorrow|yesterday|now|right now|this morning) )*[,:-]? ?(?:so )?$`)
 
 	// plainSubject is "the parcel weighs", but neither "the lid of the box weighs" nor "the van can carry".
-	plainSubject = regexp.MustCompile(`^(?:(?:the|a|an|this|that|my|our|his|her|their|its) )?\pL+ (?:is|are|am|weighs?|measures?|stands?|:|=) ` + roughly + `$`)
-	ownDeed      = regexp.MustCompile(`^(?:i|we|he|she|they) \pL+ ` + roughly + `$`) // "it" is then the amount
-	ownWeight    = regexp.MustCompile(`^(?:i (?:weigh|am)|my weight is) ` + roughly + `$`)
+	plainSubject = lazy.Regexp(`^(?:(?:the|a|an|this|that|my|our|his|her|their|its) )?\pL+ (?:is|are|am|weighs?|measures?|stands?|:|=) ` + roughly + `$`)
+	ownDeed      = lazy.Regexp(`^(?:i|we|he|she|they) \pL+ ` + roughly + `$`) // "it" is then the amount
+	ownWeight    = lazy.Regexp(`^(?:i (?:weigh|am)|my weight is) ` + roughly + `$`)
 
 	// extents are the ways to measure one thing, by the words for each.
 	extents = map[string]string{
@@ -45,7 +46,7 @@ func blursReference(words, request []token, from token) bool {
 	if len(after) > 0 && quantityNames[after[0].shape] {
 		after = after[1:]
 	}
-	return hasAny(before, joiners) && hasContent(words) || countsAmount(before) || !afterAmount.MatchString(shapeOf(after)) || asksOfAnother(words, request, from) ||
+	return hasAny(before, joiners) && hasContent(words) || countsAmount(before) || !afterAmount().MatchString(shapeOf(after)) || asksOfAnother(words, request, from) ||
 		asksOfThing(request) && !measuresSubject(before, request)
 }
 
@@ -60,9 +61,9 @@ func asksOfThing(request []token) bool {
 func measuresSubject(before, request []token) bool {
 	shape := shapeOf(before)
 	if strings.Contains(shapeOf(request), "do i weigh ") {
-		return ownWeight.MatchString(shape)
+		return ownWeight().MatchString(shape)
 	}
-	return plainSubject.MatchString(shape) || !hasContent(request) && ownDeed.MatchString(shape)
+	return plainSubject().MatchString(shape) || !hasContent(request) && ownDeed().MatchString(shape)
 }
 
 // countsAmount tells "laps of", "many" and "repeatedly" before an amount from "a length of".

@@ -1,12 +1,12 @@
 package wording
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"tandem/internal/lazy"
 	"tandem/internal/numword"
 	"tandem/skills/units/internal/measure"
 )
@@ -28,10 +28,10 @@ type token struct {
 }
 
 var (
-	word = regexp.MustCompile(`^(?:[A-Z][a-z]?(?:\^\d)?⁺|[A-Z][A-Za-z]*\d[A-Za-z\d]*|\pL+(?:'\pL+)?|->|=>|.|\n)`) // Ca²⁺ and CO2 are words
+	word = lazy.Regexp(`^(?:[A-Z][a-z]?(?:\^\d)?⁺|[A-Z][A-Za-z]*\d[A-Za-z\d]*|\pL+(?:'\pL+)?|->|=>|.|\n)`) // Ca²⁺ and CO2 are words
 
 	// asksForUnit matches the shapes that lead up to a unit wanted.
-	asksForUnit = regexp.MustCompile(`(?: (?:to|into|in|as|=|= \?|many|much|(?:number|units|terms) of))$`)
+	asksForUnit = lazy.Regexp(`(?: (?:to|into|in|as|=|= \?|many|much|(?:number|units|terms) of))$`)
 
 	signs = map[string]string{
 		"->": "to", "=>": "to", "→": "to", "≈": "=", "≅": "=", "!": stop, ";": stop, "\n": stop, "[": "(", "]": ")",
@@ -63,7 +63,7 @@ func tokenize(text string) (tokens []token) {
 func scan(text string, i int, recent string) (token, int) {
 	before, _ := utf8.DecodeLastRuneInString(text[:i])
 	attached := unicode.IsLetter(before) || unicode.IsDigit(before)
-	wanted := asksForUnit.MatchString(recent)
+	wanted := asksForUnit().MatchString(recent)
 	reciprocal := wanted && strings.HasPrefix(text[i:], "1/") && len(text) > i+2 && !unicode.IsDigit(rune(text[i+2]))
 	if q, end, ok := measure.ScanQuantity(text, i); ok && !attached && !reciprocal && !isEverydayThing(q.Text, text[end:]) {
 		return token{shape: amount, unit: q.Unit, one: q.IsOne()}, end
@@ -81,7 +81,7 @@ func scan(text string, i int, recent string) (token, int) {
 	if n, ok := numword.At(text, i); ok && n.Kind != numword.Ordinal {
 		return token{shape: number}, n.End
 	}
-	found := word.FindString(text[i:])
+	found := word().FindString(text[i:])
 	shape := strings.ToLower(found)
 	if sign, ok := signs[shape]; ok {
 		shape = sign

@@ -6,11 +6,11 @@ package wording
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"tandem/internal/lazy"
 	"tandem/skills"
 	"tandem/skills/units/internal/measure"
 )
@@ -39,11 +39,11 @@ type Question struct {
 func (q Question) Whole() bool { return q.Problem == nil && len(q.Gaps) == 0 && !q.crowded }
 
 var (
-	rounding = regexp.MustCompile(`(?i)[,(]? ?\b(?:and )?(?:round(?:ed)? (?:it |the (?:answer|result) )?)?(?:to|with) ` +
+	rounding = lazy.Regexp(`(?i)[,(]? ?\b(?:and )?(?:round(?:ed)? (?:it |the (?:answer|result) )?)?(?:to|with) ` +
 		`(?:(\d|one|two|three|four) (?:decimals?(?: places?)?|dp)|the nearest (?:whole number|integer))\b\)?`)
-	separators  = regexp.MustCompile(`\d[.,]\d{3}\b`)
-	shouted     = regexp.MustCompile(`\b(?:TO|INTO|IN|CONVERT|MANY)\b`)
-	capitalised = regexp.MustCompile(`^\p{Lu}\p{Ll}+$`)
+	separators  = lazy.Regexp(`\d[.,]\d{3}\b`)
+	shouted     = lazy.Regexp(`\b(?:TO|INTO|IN|CONVERT|MANY)\b`)
+	capitalised = lazy.Regexp(`^\p{Lu}\p{Ll}+$`)
 	rates       = map[string]string{"daily": "/day", "hourly": "/h", "weekly": "/week"}
 )
 
@@ -54,7 +54,7 @@ func Read(task, locale string) (q Question) {
 		return q
 	}
 	text := measure.Normalise(task)
-	if text == strings.ToUpper(text) && shouted.MatchString(text) {
+	if text == strings.ToUpper(text) && shouted().MatchString(text) {
 		text = strings.ToLower(text) // capitals say nothing of milli and mega here
 	}
 	text, q.Form.Places = cutRounding(text)
@@ -71,7 +71,7 @@ func Read(task, locale string) (q Question) {
 	default:
 		q.interpret(tokens, amounts, targets, locale)
 	}
-	if locale != "" && !strings.HasPrefix(locale, "en") && separators.MatchString(q.Form.From+strings.Join(q.Form.Given, " ")) {
+	if locale != "" && !strings.HasPrefix(locale, "en") && separators().MatchString(q.Form.From+strings.Join(q.Form.Given, " ")) {
 		q.Gaps = append(q.Gaps, "the numbers were read the English way, with a decimal point")
 	}
 	if name := properName(tokens); name != "" && q.Converts && q.restsOn(locale) {
@@ -83,7 +83,7 @@ func Read(task, locale string) (q Question) {
 // properName returns a word that has a capital within its sentence, and so may be a place.
 func properName(tokens []token) string {
 	for i, t := range tokens {
-		if i > 0 && tokens[i-1].sentence == t.sentence && !glue[t.shape] && capitalised.MatchString(t.text) && t.shape == strings.ToLower(t.text) {
+		if i > 0 && tokens[i-1].sentence == t.sentence && !glue[t.shape] && capitalised().MatchString(t.text) && t.shape == strings.ToLower(t.text) {
 			return t.text
 		}
 	}
@@ -101,7 +101,7 @@ func (q Question) restsOn(locale string) bool {
 func isRatio(t token) bool { return t.unit.Measures("percent") }
 
 func cutRounding(text string) (rest string, places *int) {
-	m := rounding.FindStringSubmatch(text)
+	m := rounding().FindStringSubmatch(text)
 	if m == nil {
 		return text, nil
 	}
