@@ -59,7 +59,7 @@ func (runner) Run(ctx context.Context, t harness.Task, o harness.Options) harnes
 
 // A service checks every reply against its own OpenAPI document.
 type service struct {
-	t       *testing.T
+	t       testing.TB
 	mux     *http.ServeMux
 	queue   *queue.Queue
 	schemas *jsonschema.Compiler
@@ -75,6 +75,10 @@ func must[T any](v T, err error) T {
 
 func start(t *testing.T) *service {
 	t.Parallel()
+	return serve(t)
+}
+
+func serve(t testing.TB) *service {
 	s := &service{t: t, mux: http.NewServeMux(), schemas: jsonschema.NewCompiler()}
 	s.queue = must(queue.Open(t.Context(), queue.Config{Dir: t.TempDir(), Runner: runner{}}))
 	t.Cleanup(func() {
@@ -129,10 +133,16 @@ func (s *service) send(r *http.Request, status int, parts ...string) *httptest.R
 			s.t.Errorf("%s %s lacks %s: %s", r.Method, r.URL, part, w.Body)
 		}
 	}
+	s.checkDocumented(r, w)
+	return w
+}
+
+func (s *service) checkDocumented(r *http.Request, w *httptest.ResponseRecorder) {
+	s.t.Helper()
 	if kind := w.Header().Get("Content-Type"); kind != "text/event-stream" && w.Header().Get("Content-Disposition") == "" {
 		escape := func(s string) string { return url.PathEscape(strings.ReplaceAll(s, "/", "~1")) }
 		method, path, _ := strings.Cut(r.Pattern, " ")
-		schema, err := s.schemas.Compile(fmt.Sprintf("mem:///openapi#/paths/%s/%s/responses/%d/content/%s/schema", escape(path), strings.ToLower(method), status, escape(kind)))
+		schema, err := s.schemas.Compile(fmt.Sprintf("mem:///openapi#/paths/%s/%s/responses/%d/content/%s/schema", escape(path), strings.ToLower(method), w.Code, escape(kind)))
 		if err == nil {
 			err = schema.Validate(must(jsonschema.UnmarshalJSON(bytes.NewReader(w.Body.Bytes()))))
 		}
@@ -140,7 +150,6 @@ func (s *service) send(r *http.Request, status int, parts ...string) *httptest.R
 			s.t.Errorf("the reply to %s %s is off the document: %v", r.Method, r.URL, err)
 		}
 	}
-	return w
 }
 
 func (s *service) submit(query, body string, status int, parts ...string) (path string) {

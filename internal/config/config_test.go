@@ -191,6 +191,13 @@ func TestFaultsNameLineKeyAndRemedy(t *testing.T) {
 	}
 }
 
+func TestAnAliasMeansTheLastAnchorAboveIt(t *testing.T) {
+	c, err := load(t, t.TempDir(), "token: &a one\napprove: [*a, &a two, *a]")
+	if err != nil || strings.Join(c.Approve, " ") != "one two two" {
+		t.Errorf("got %+v, %v", c, err)
+	}
+}
+
 func TestAllFaultsComeAtOnceInOrder(t *testing.T) {
 	_, err := load(t, t.TempDir(), "timeout: x\ncache: y")
 	if lines := strings.Split(err.Error(), "\n"); len(lines) != 2 || !strings.Contains(lines[0], "timeout") || !strings.Contains(lines[1], "cache") {

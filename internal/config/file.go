@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/token"
 
 	"tandem/internal/yamlfile"
 )
@@ -19,7 +20,7 @@ type file struct {
 	name    string
 	dir     string
 	env     Env
-	anchors map[string]ast.Node
+	anchors map[string][]*ast.AnchorNode // in the order of the file
 	faults  []fault
 	seen    map[fault]bool
 	missing string // a folder that it names, and that is not there
@@ -67,10 +68,23 @@ func (f *file) parse(data []byte) (value, bool) {
 	if root == nil {
 		return value{}, false
 	}
-	f.anchors = map[string]ast.Node{}
+	f.anchors = map[string][]*ast.AnchorNode{}
 	for _, node := range ast.Filter(ast.AnchorType, root) {
 		anchor := node.(*ast.AnchorNode)
-		f.anchors[anchor.Name.GetToken().Value] = anchor.Value
+		name := anchor.Name.GetToken().Value
+		f.anchors[name] = append(f.anchors[name], anchor)
 	}
 	return value{file: f}.child("", root.GetToken().Position.Line, root), true
+}
+
+// anchored returns what an alias stands for, or nil. Of several anchors with its name, that is the last above it.
+func (f *file) anchored(alias *ast.AliasNode) ast.Node {
+	named, at := f.anchors[alias.Value.GetToken().Value], alias.GetToken().Position
+	if len(named) == 0 {
+		return nil
+	}
+	above, _ := slices.BinarySearchFunc(named, at, func(a *ast.AnchorNode, at *token.Position) int {
+		return cmp.Or(cmp.Compare(a.GetToken().Position.Line, at.Line), cmp.Compare(a.GetToken().Position.Column, at.Column))
+	})
+	return named[max(above-1, 0)].Value
 }

@@ -49,7 +49,7 @@ func (v value) child(key string, line int, node ast.Node) value {
 		case *ast.AnchorNode:
 			node = n.Value
 		case *ast.AliasNode:
-			if node = v.file.anchors[n.Value.GetToken().Value]; node == nil {
+			if node = v.file.anchored(n); node == nil {
 				c.fail("YAML reads a value that starts with * as an alias, and no anchor has this name: put it in quotes")
 			}
 		default:
