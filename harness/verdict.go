@@ -13,7 +13,7 @@ func (r *run) conclude(p proposal, outcome skills.Outcome) {
 	if p.Basis == "" && len(p.Gaps) == 0 && !anyFailed(p.Checks) {
 		gaps = append(gaps, "nothing confirms the reading of the task")
 	}
-	if len(outcome.Checks) == 0 && outcome.Value != nil {
+	if len(outcome.Checks) == 0 && len(outcome.Gaps) == 0 && outcome.Value != nil {
 		gaps = append(gaps, "nothing checks the result of "+p.Skill+"; give the skill a check")
 	}
 	result := &r.result

@@ -29,7 +29,7 @@ func (j *job) execute(ctx context.Context, args json.RawMessage) (skills.Outcome
 	case f.Answer+f.Note+f.Quote != "":
 		return skills.Outcome{}, skills.Errorf(skills.CodeInvalidForm, "give answer, note and quote together to check an answer, or none of them to search")
 	case j.inVain:
-		return skills.Outcome{Value: jsonobj.Null, Answer: notFound}, nil
+		return skills.Outcome{Value: jsonobj.Null, Answer: notFound, Evidence: skills.Evidence{Gaps: []string{"nothing checks that no note has the answer"}}}, nil
 	}
 	return j.list(ctx, f.Question)
 }
