@@ -35,6 +35,14 @@ func TestLog(t *testing.T) {
 		if later := log.After(got[0].At); len(later) != 1 || later[0].Queued != 3 {
 			t.Errorf("after the first: %+v", later)
 		}
+		time.Sleep(10*time.Minute - 2*activity.Every)
+		if kept := log.After(time.Time{}); !kept[0].At.Equal(got[0].At) {
+			t.Errorf("a sample is gone after %v", time.Since(got[0].At))
+		}
+		time.Sleep(activity.Every)
+		if kept := log.After(time.Time{}); !kept[0].At.Equal(got[1].At) {
+			t.Errorf("a sample is kept after %v", time.Since(got[0].At))
+		}
 		time.Sleep(time.Hour)
 		if got := log.After(time.Time{}); time.Since(got[0].At).Round(time.Minute) != 10*time.Minute {
 			t.Errorf("the oldest of %d samples is from %v ago", len(got), time.Since(got[0].At))

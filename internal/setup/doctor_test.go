@@ -47,8 +47,8 @@ func TestDoctorNamesEachProblemAndItsFix(t *testing.T) {
 			mustWrite(filepath.Join(p.Config.Data, "calibration.json"), []byte("{"), 0o600)
 		}, "warning calibration", "is damaged"},
 		"full disk": {func(p patient) {
-			p.Machine.FreeDisk = func(string) (uint64, error) { return 1000, nil }
-		}, "problem data", "1.0 kB free"},
+			p.Machine.FreeDisk = func(string) (uint64, error) { return 199_000_000, nil }
+		}, "problem data", "199 MB free"},
 		"no database": {func(p patient) {
 			p.Config.Database = "postgres://u:s3cret@" + strings.TrimPrefix(nowhere, "http://")
 		}, "problem database", "Start PostgreSQL"},
@@ -61,6 +61,7 @@ func TestDoctorNamesEachProblemAndItsFix(t *testing.T) {
 			w := newWorld(t)
 			fake := w.runOllama("big", "little", "embed")
 			d := &setup.Doctor{Config: w.config(), Machine: w.machine, Skills: builtinSkills, NoExam: true}
+			d.Machine.FreeDisk = func(string) (uint64, error) { return 200_000_000, nil } // the least that passes
 			d.Config.Endpoints = []pool.Endpoint{{URL: w.url, Kind: pool.Ollama, Planner: "big", Worker: "little", Embedder: "embed"}}
 			c.harm(patient{d, fake, &d.Config.Endpoints[0]})
 

@@ -94,6 +94,18 @@ func TestDiskSpaceIsCheckedFirst(t *testing.T) {
 	}
 }
 
+func TestAnImportNeedsFourTimesItsDownload(t *testing.T) {
+	w := newWorld(t)
+	w.runOllama("unrelated") // so that its store exists
+	room := 4 * uint64(len(weightsOf(smallestRepo)))
+	w.machine.FreeDisk = func(string) (uint64, error) { return room, nil } // the small files tip it over
+	w.fails(onlySmallest, "importing it needs")
+	room += 4 << 10
+	if _, _, err := w.try(t.Context(), w.config(), onlySmallest); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestChangedFileIsNotImported(t *testing.T) {
 	for _, name := range []string{"config.json", "model.safetensors"} {
 		w := newWorld(t)

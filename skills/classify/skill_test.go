@@ -136,7 +136,7 @@ func TestHundredsOfLabelsAreShortlisted(t *testing.T) {
 		return `{"label":"late parcel"}`
 	}).Start(t)
 	skilltest.Want(t, rig.Ask(task("my parcel is late", string(jsonobj.Enum(names...)))), harness.Verified, `"late parcel"`)
-	if n := strings.Count(prompt, "shelf"); n == 0 || n > 8 {
+	if n := strings.Count(prompt, "shelf"); n != 7 { // and the right one makes eight
 		t.Errorf("the model was asked %q", prompt)
 	}
 }

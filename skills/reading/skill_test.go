@@ -143,6 +143,15 @@ func TestWorkersReadSideBySideAndThePlannerChooses(t *testing.T) {
 	}
 }
 
+func TestWorkersReadAtMostFourSentences(t *testing.T) {
+	for text, want := range map[string]int{threeLeads + " Then Una ran the mill poorly.": 4, threeLeads + " Then Una ran the mill poorly. Once Pia ran the mill alone.": 4, threeLeads: 3} {
+		got := start(t, says(nil), says(nil)).Ask(task("Who ran the mill?", text))
+		if got.Usage.Worker.Calls != want || got.Usage.Planner.Calls > 1 {
+			t.Errorf("%s: usage %+v", text, got.Usage)
+		}
+	}
+}
+
 func TestThePlannerReadsOnlyWhatTheWorkerLeavesOpen(t *testing.T) {
 	const best, next = "For years Mara ran the old corn mill well.", " Tom ran the corn mill badly."
 	for _, c := range []struct {

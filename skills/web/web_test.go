@@ -266,6 +266,20 @@ func TestPlanResearchCompute(t *testing.T) {
 	}
 }
 
+func TestAPlanHasAtMostThreeFigures(t *testing.T) {
+	n := &internet{pages: map[string]string{}, hits: map[string][]string{}}
+	var plan []string
+	for i, name := range []string{"Orrin", "Kell", "Dunn", "Marr"} {
+		question, page := "When was the "+name+" Tunnel opened?", "rail.example/"+name
+		plan, n.hits[question], n.pages[page] = append(plan, question), []string{page}, fmt.Sprintf("The %s Tunnel was opened in %d.", name, 1901+i)
+	}
+	task := harness.Task{Input: "How much older is the Orrin Tunnel than the Dunn Tunnel?"}
+	skilltest.Want(t, mind{facts: plan[:3], program: "return n3-n1"}.start(t, n.config(t)).Ask(task), harness.Unverified, "2")
+	if got := (mind{facts: plan, program: "return n3-n1"}).start(t, n.config(t)).Ask(task); got.Value != nil && len(got.Sources) > 0 {
+		t.Errorf("a plan of four figures was followed, whole or in part: %+v", got)
+	}
+}
+
 func TestASearchCrossChecksAProgram(t *testing.T) {
 	const puzzle = "What is the smallest prime above 7900?"
 	const program = "const ok=x=>{for(let d=2;d*d<=x;d++){if(x%d===0)return false}return true};let x=n1+1;while(!ok(x))x++;return x"
