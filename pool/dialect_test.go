@@ -352,6 +352,13 @@ func TestLlamaServersHabits(t *testing.T) {
 	})
 }
 
+func TestAWrongKeyShowsBeforeAnyCallToLlamaServer(t *testing.T) {
+	fleet{{Kind: "llamacpp", Key: "right"}}.run(t, func(t *testing.T, r *rig) {
+		same(t, "available", r.Models(t.Context())[0].Available, false)
+		r.fails(ask("Hello"), pool.ErrUnavailable, "401")
+	}, func(c *pool.Config) { c.Endpoints[0].Key = "wrong" })
+}
+
 func TestARoutersModelIsTheSameLoadedOrNot(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		server := fakemodel.New(fakemodel.Config{Kind: "llamacpp"})

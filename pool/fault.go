@@ -179,7 +179,7 @@ func (f *fault) classAs(e *serverError, cfg *settings, model string) (remedy str
 		f.outcome, f.is, f.elsewhere = OutcomeBadRequest, ErrBadRequest, true
 	case classTooLong:
 		f.outcome, f.is = OutcomeBadRequest, ErrTooLong
-		return "; " + shortenRemedy
+		return "; " + cfg.shortenRemedy()
 	case classOutput:
 		f.outcome, f.is = OutcomeBadOutput, ErrBadOutput
 	case classBusy, classCrowded:

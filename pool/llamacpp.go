@@ -5,7 +5,9 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -105,7 +107,10 @@ func (s llamaCpp) inspect(ctx context.Context) (map[string]sighting, error) {
 		return nil, err
 	}
 	var props json.RawMessage
-	_ = s.fetch(ctx, root+"/props", nil, &props) // optional; a router describes no model there
+	// It is optional, and a router describes no model there. But of the three, only it asks for the key.
+	if e, ok := errors.AsType[*serverError](s.fetch(ctx, root+"/props", nil, &props)); ok && e.status == http.StatusUnauthorized {
+		return nil, e
+	}
 	models := map[string]sighting{}
 	for _, name := range s.cfg.modelNames() {
 		models[name] = sight(name, list, props)

@@ -19,7 +19,12 @@ type order struct {
 // greedy repeats a run. Some servers penalise repeats by default, which works against copying values.
 var greedy = &Sampling{Temperature: new(0.0), Seed: new(42), RepeatPenalty: new(1.0)}
 
-const shortenRemedy = "shorten the input, or raise the endpoint's context"
+func (s *settings) shortenRemedy() string {
+	if s.Kind == LlamaCpp {
+		return "shorten the input, or raise llama-server's -c, and for embeddings its -ub"
+	}
+	return "shorten the input, or raise the endpoint's context"
+}
 
 func (r *Request) wantsLogprobs() bool { return r.Logprobs || r.NeedLogprobs || r.TopLogprobs > 0 }
 func (r *Request) shaped() bool        { return r.JSON || r.Schema != nil }
@@ -97,7 +102,7 @@ const (
 
 func tooLong(tokens, window int, cfg *settings) *fault {
 	return &fault{outcome: OutcomeBadRequest, is: ErrTooLong,
-		text: fmt.Sprintf("about %d tokens, and %s takes %d: %s", tokens, cfg.Name, window, shortenRemedy)}
+		text: fmt.Sprintf("about %d tokens, and %s takes %d: %s", tokens, cfg.Name, window, cfg.shortenRemedy())}
 }
 
 // chat fits the call's request to the endpoint, and collects the reply.

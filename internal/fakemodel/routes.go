@@ -44,7 +44,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	x := &exchange{s, cfg, fault, ctx, w, parseCall(r.URL.Path, body)}
 	switch route := x.route(r.URL.Path); {
-	case cfg.Key != "" && r.Header.Get("Authorization") != "Bearer "+cfg.Key:
+	case cfg.Key != "" && !x.isPublic(r.URL.Path) && r.Header.Get("Authorization") != "Bearer "+cfg.Key:
 		x.refuse(http.StatusUnauthorized, "wrong key: "+r.Header.Get("Authorization"))
 	case route == nil:
 		http.NotFound(w, r)
@@ -53,6 +53,10 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	default:
 		route()
 	}
+}
+
+func (x *exchange) isPublic(path string) bool {
+	return x.cfg.Kind == "llamacpp" && (path == "/health" || path == "/v1/models")
 }
 
 func (x *exchange) route(path string) func() {
