@@ -31,3 +31,6 @@ func ExitedByChoice(state *os.ProcessState) bool { return state.Exited() && stat
 func Shell(ctx context.Context, dir, line string) *exec.Cmd {
 	return Command(ctx, dir, nil, "/bin/sh", "-c", line)
 }
+
+// ShellText returns a shell's output as it is, since only Windows has a code page of its own for it.
+func ShellText(output []byte) []byte { return output }

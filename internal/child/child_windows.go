@@ -1,12 +1,16 @@
 package child
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"os"
 	"os/exec"
 	"strconv"
 	"syscall"
+	"unicode/utf8"
+
+	"golang.org/x/sys/windows"
 )
 
 // startApart keeps the console's Ctrl-C from the command, which the task's context stops instead.
@@ -37,4 +41,31 @@ func Shell(ctx context.Context, dir, line string) *exec.Cmd {
 	cmd := Command(ctx, dir, nil, cmp.Or(os.Getenv("ComSpec"), "cmd.exe"))
 	cmd.SysProcAttr.CmdLine = `cmd /d /s /c "` + line + `"` // cmd does not read Go's quoting
 	return cmd
+}
+
+// ShellText converts a shell's output from the console's code page, unless it is UTF-8 or UTF-16.
+func ShellText(output []byte) []byte {
+	const oemCodePage = 1 // that of the console which a service's command is given
+	if beginsUTF8(output) || bytes.IndexByte(output, 0) >= 0 {
+		return output
+	}
+	page, _ := windows.GetConsoleOutputCP()
+	wide := make([]uint16, len(output))
+	n, err := windows.MultiByteToWideChar(cmp.Or(page, oemCodePage), 0, &output[0], int32(len(output)), &wide[0], int32(len(wide)))
+	if err != nil {
+		return output
+	}
+	return []byte(windows.UTF16ToString(wide[:n]))
+}
+
+// beginsUTF8 allows for a last character that was cut.
+func beginsUTF8(text []byte) bool {
+	for utf8.FullRune(text) {
+		r, size := utf8.DecodeRune(text)
+		if r == utf8.RuneError && size == 1 {
+			return false
+		}
+		text = text[size:]
+	}
+	return true
 }

@@ -92,6 +92,14 @@ func TestChosenSourcesAreTheOnlyOnesAsked(t *testing.T) {
 	}
 }
 
+func TestTheWindowsAppIsFoundBeforePathHasIt(t *testing.T) {
+	w := newWorld(t)
+	w.machine.Platform = "windows/arm64"
+	w.setenv("LocalAppData=" + w.path("Local"))
+	mustWrite(w.path("Local/Programs/Ollama/ollama.exe"), []byte("#!/bin/sh\necho 'the app ran'; exit 1"), 0o755)
+	w.fails(setup.Options{}, "the app ran")
+}
+
 func TestInstalledOllamaIsStarted(t *testing.T) {
 	w := newWorld(t)
 	w.setenv("OLLAMA_MODELS=" + w.path("theirs"))

@@ -136,9 +136,14 @@ func (m Machine) installedOllama() string {
 	if path := m.lookPath("ollama"); path != "" {
 		return path
 	}
-	const macApp = "/Applications/Ollama.app/Contents/Resources/ollama"
-	if strings.HasPrefix(m.Platform, "darwin/") && isProgram(macApp) {
-		return macApp
+	// PATH has it only in a new shell, if at all.
+	system, _, _ := strings.Cut(m.Platform, "/")
+	usual := map[string]string{
+		"darwin":  "/Applications/Ollama.app/Contents/Resources/ollama",
+		"windows": filepath.Join(m.Env.Get("LocalAppData"), "Programs", "Ollama", "ollama.exe"),
+	}[system]
+	if filepath.IsAbs(usual) && isProgram(usual) {
+		return usual
 	}
 	return ""
 }

@@ -111,7 +111,7 @@ func (f *folder) destination(c *change, given string) (string, error) {
 	}
 	info, err := f.root.Lstat(to)
 	switch {
-	case err == nil && info.IsDir() || strings.HasSuffix(given, "/"):
+	case err == nil && info.IsDir() || endsAsFolder(given):
 		to = path.Join(to, path.Base(c.Path))
 	case err != nil && !c.Before[0].Mode.IsDir() && path.Ext(to) == "" && path.Ext(c.Path) != "":
 		return "", skills.Errorf(skills.CodeAmbiguous, "%q may be a new folder or a new name; write %q or %q", given, given+"/", given+path.Ext(c.Path))

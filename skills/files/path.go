@@ -24,6 +24,8 @@ const (
 
 func (f *folder) absolute(name string) string { return filepath.Join(f.dir, filepath.FromSlash(name)) }
 
+func endsAsFolder(given string) bool { return strings.HasSuffix(filepath.ToSlash(given), "/") }
+
 // follow resolves the links of an absolute path whose end need not exist.
 func follow(absolute string) (string, error) {
 	target, err := filepath.EvalSymlinks(absolute)

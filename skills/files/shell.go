@@ -67,7 +67,7 @@ func (f *folder) runShell(ctx context.Context, form shellForm) (skills.Outcome, 
 	}
 	_ = cmd.Wait() // the state says how it ended
 	leftovers := child.KillTree(cmd.Process) == nil
-	text, _ := textfile.Decode(output.data)
+	text, _ := textfile.Decode(child.ShellText(output.data))
 	if ctx.Err() != nil {
 		return skills.Outcome{}, skills.Errorf(skills.CodeEffectUnknown, "the command was stopped (%v), perhaps half done; check by hand. It began: %.200q", context.Cause(ctx), text)
 	}

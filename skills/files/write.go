@@ -66,7 +66,7 @@ func (f *folder) planPut(ctx context.Context, given string, data []byte) (*chang
 	switch {
 	case err != nil:
 		return nil, err
-	case strings.HasSuffix(given, "/"):
+	case endsAsFolder(given):
 		return nil, refuse("%q is a folder; add the file's name", given)
 	case len(data) > maxFile:
 		return nil, skills.Errorf(skills.CodeTooLarge, "%q would be over the limit of %d MiB; use a second file", name, maxFile>>20)
