@@ -10,12 +10,14 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"tandem/internal/config"
+	"tandem/internal/memcap"
 	"tandem/internal/setup"
 )
 
@@ -34,6 +36,9 @@ type Process struct {
 // Main runs the command of this process and returns its exit code. Ctrl-C or SIGTERM cancels
 // the command's context, and a second one ends the process at once.
 func Main() int {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(memcap.ForHeap(os.DirFS("/")))
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
 	defer stop()
 	ctx, cancel := context.WithCancel(ctx)

@@ -16,6 +16,7 @@ import (
 	"github.com/shirou/gopsutil/v4/mem"
 
 	"tandem/internal/config"
+	"tandem/internal/memcap"
 )
 
 const (
@@ -45,13 +46,7 @@ func totalMemory() uint64 {
 	if system, err := mem.VirtualMemory(); err == nil && system.Total > 0 {
 		total = system.Total
 	}
-	for _, path := range []string{"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"} {
-		data, _ := os.ReadFile(path)
-		if limit, err := strconv.ParseUint(strings.TrimSpace(string(data)), 10, 64); err == nil {
-			total = min(total, limit)
-		}
-	}
-	return total
+	return min(total, uint64(memcap.OfGroup(os.DirFS("/"))))
 }
 
 func freeDisk(dir string) (uint64, error) {
