@@ -98,8 +98,8 @@ func readerFor(name string, data []byte) (reader, error) {
 func orAsText(read reader) reader {
 	return func(ctx context.Context, data []byte, d *Document) error {
 		cause := read(ctx, data, d)
-		if cause == nil {
-			return nil
+		if cause == nil || errors.Is(cause, errTooManyTags) {
+			return cause
 		}
 		*d = Document{Name: d.Name}
 		d.assume("%v, so it was read as plain text", cause)

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"fmt"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -92,6 +93,13 @@ func TestHTML(t *testing.T) {
 		<table><tr><td><table><tr><th>Item<th>Tax<th>Cost<tr><td><p>Pen<td><td>4</table></table><ul><li>one</ul><blockquote>Old<br>mail</blockquote>`),
 		"## Bill & co\n\nOrder A-17, 10^2 m\n\nItem | Tax | Cost\nPen | | 4\n\n- one\n\n> Old\n> mail")
 	wantText(t, read(t, "b.htm", "<meta charset=koi8-r>\xc4\xc1"), "да")
+}
+
+func TestAPageThatWouldPassTheMemoryCapIsRefused(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(256 << 20))
+	if _, err := document.Read(t.Context(), "a.html", []byte(strings.Repeat("<", 1<<20))); err == nil || !strings.Contains(err.Error(), "allow more memory") {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestWord(t *testing.T) {
