@@ -103,8 +103,8 @@ func (r *run) loopJob(ctx context.Context, notes json.RawMessage) (loop.Job, err
 	for _, turn := range r.task.History {
 		job.History = append(job.History, loop.Turn(turn))
 	}
-	for _, given := range r.task.Documents {
-		read, err := document.Read(ctx, given.Name, given.bytes())
+	for _, given := range r.documents() {
+		read, err := document.Read(ctx, given.Name, given.Data)
 		if err != nil {
 			return job, invalid("documents", "%v", err)
 		}

@@ -42,8 +42,8 @@ func (r *run) answerAlone(ctx context.Context) error {
 // readableDocuments names those that cannot be read in notices, and fails only if none can.
 func (r *run) readableDocuments(ctx context.Context) (readable []planner.Document, err error) {
 	var unread []error
-	for _, given := range r.task.Documents {
-		read, err := document.Read(ctx, given.Name, given.bytes())
+	for _, given := range r.documents() {
+		read, err := document.Read(ctx, given.Name, given.Data)
 		if err != nil {
 			unread = append(unread, err)
 			continue

@@ -50,8 +50,10 @@ type reader func(ctx context.Context, data []byte, d *Document) error
 func Read(ctx context.Context, name string, data []byte) (*Document, error) {
 	d := &Document{Name: name}
 	read, err := readerFor(name, data)
-	if err == nil {
+	if read != nil {
 		err = read(ctx, data, d)
+	} else if err == nil {
+		err = readText(ctx, data, d)
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -64,13 +66,18 @@ func Read(ctx context.Context, name string, data []byte) (*Document, error) {
 
 // Check returns Read's error if the file is of no kind that can be read. It does not unpack the file.
 func Check(name string, data []byte) error {
-	if _, err := readerFor(name, data); err != nil {
+	read, err := readerFor(name, data)
+	if read == nil && err == nil {
+		_, err = new(Document).decode(data)
+	}
+	if err != nil {
 		return fmt.Errorf("%q %w", name, err)
 	}
 	return nil
 }
 
 // readerFor knows binary formats by their content, and text formats by the file's name.
+// It returns nil for what can only be plain text.
 func readerFor(name string, data []byte) (reader, error) {
 	switch {
 	case isPDF(name, data):
@@ -90,8 +97,7 @@ func readerFor(name string, data []byte) (reader, error) {
 	case ".ics":
 		return orAsText(readCalendar), nil
 	}
-	_, err := new(Document).decode(data)
-	return readText, err
+	return nil, nil
 }
 
 // orAsText takes text that is not what its name says, such as only the words of a mail, as it stands.

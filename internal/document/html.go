@@ -28,14 +28,14 @@ func readHTML(_ context.Context, data []byte, d *Document) (err error) {
 	return err
 }
 
-// tagBytes is the most that a tag and the text after it take in a page's tree.
+// tagBytes is the most that a tag and the text after it take in a page's tree, which may fill half the heap.
 const tagBytes = 300
 
 var errTooManyTags = errors.New("has more HTML tags than fit the memory that tandem may use; save it as text, split it, or allow more memory")
 
 // htmlText returns what a reader of the page sees, with Markdown's marks for headings, lists and quotes.
 func htmlText(source string) (string, error) {
-	if int64(strings.Count(source, "<"))*tagBytes > debug.SetMemoryLimit(-1) { // -1 only reads the limit
+	if int64(strings.Count(source, "<"))*tagBytes > debug.SetMemoryLimit(-1)/2 { // -1 only reads the limit
 		return "", errTooManyTags
 	}
 	page, err := html.Parse(strings.NewReader(source))
