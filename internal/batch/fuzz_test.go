@@ -54,10 +54,11 @@ func FuzzAnEarlierOutputIsKeptWhateverItsCellsHold(f *testing.F) {
 		s.takeRan()
 		write(t, c.Output, whole[:len(whole)-int(cut)%len(whole)])
 		again, summary, err := s.run(t.Context(), tasks("a", "b"), c)
+		lines := strings.NewReplacer("\r", "").Replace // package csv reads a cell's \r\n as \n
 		switch {
 		case err != nil && (strings.Contains(again, "\n") || !strings.HasPrefix(whole, again)):
 			t.Fatalf("%q is refused, and left as %q: %v", whole, again, err)
-		case err == nil && (summary.Verified != 2 || summary.Kept > 0 && (again != whole || len(s.ran) > 0)):
+		case err == nil && (summary.Verified != 2 || summary.Kept > 0 && (lines(again) != lines(whole) || len(s.ran) > 0)):
 			t.Fatalf("%q less %d bytes is completed as %q: %+v", whole, int(cut)%len(whole), again, summary)
 		}
 	})

@@ -58,12 +58,12 @@ func FuzzAFileMeansWhatYAMLSaysOrALineIsNamed(f *testing.F) {
 			Approve   []any
 			Endpoints []*struct{ Name, Worker any }
 		}
-		if root == nil || yaml.NodeToValue(root, &plain) != nil {
+		if root == nil || strings.Contains(text, "!") || yaml.NodeToValue(root, &plain) != nil { // some tags make the decoder panic
 			return
 		}
 		// Load keeps a number as it is written, and fills variables in, so only words are compared.
 		same := func(got string, want any) {
-			if word, _ := want.(string); word != "" && got != word && !strings.Contains(text, "!!") && !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }) {
+			if word, _ := want.(string); word != "" && got != word && !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }) {
 				t.Fatalf("%q gives %q, and YAML says %q", text, got, word)
 			}
 		}
