@@ -22,13 +22,17 @@ func OfGroup(root fs.FS) int64 {
 }
 
 // ForHeap returns how far the Go heap should grow. Left alone it grows to twice what is in use,
-// whatever the cap. Half the cap is left for SQLite, the sandbox and the gaps between large objects.
+// whatever the cap. The rest is left for SQLite and the sandbox. The data limit also counts the gaps
+// between large objects, so it leaves the heap less.
 func ForHeap(root fs.FS) int64 {
-	least := min(OfGroup(root), bytesIn(after(root, "proc/self/limits", "Max data size")))
-	if least == None {
+	return min(share(OfGroup(root), 2), share(bytesIn(after(root, "proc/self/limits", "Max data size")), 3))
+}
+
+func share(limit, parts int64) int64 {
+	if limit == None {
 		return None
 	}
-	return least / 2
+	return limit / parts
 }
 
 // after returns the word that follows a prefix on a line of a file, if there is one.
