@@ -50,8 +50,10 @@ var asksForTime = regexp.MustCompile(`(?i)(?:^|[.?!:\n]\s*)when (?:is|was|are|we
 
 // instructions speak of numbers only where one may be wanted, or a small model answers anything with one.
 func (q Question) instructions() string {
-	numeric := mayAskForNumber.MatchString(q.Text) || len(q.Documents) > 0 && strings.Contains(q.Text, "?")
-	if numeric && !asksForTime.MatchString(q.Text) {
+	switch {
+	case asksForTime.MatchString(q.Text):
+		return "Answer briefly. If the answer is a date or a time, give just that."
+	case mayAskForNumber.MatchString(q.Text), len(q.Documents) > 0 && strings.Contains(q.Text, "?"):
 		return "Answer briefly. If the answer is a number, give just the number."
 	}
 	return "Answer briefly."
