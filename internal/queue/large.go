@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"golang.org/x/sync/semaphore"
+
 	"tandem/harness"
 	"tandem/internal/store"
 	"tandem/skills"
@@ -18,14 +20,26 @@ var tooLate = &skills.Error{
 	Message: "the deadline passed while other large tasks ran; give it a longer one, or send fewer large tasks at a time",
 }
 
-// awaitTurn holds a large task back until there is memory for it. Small ones pass at once.
-func (q *Queue) awaitTurn(ctx context.Context, run *store.Run) (release func(), err error) {
-	if run.Size <= store.LargeTask {
-		return func() {}, nil
-	}
-	size := min(run.Size, largeAtOnce)
-	return func() { q.large.Release(size) }, q.large.Acquire(ctx, size)
+// A turn is a run's part of largeAtOnce. It lasts until the result is stored, since a trace can be as large as its task.
+type turn struct {
+	among *semaphore.Weighted
+	held  int64
 }
+
+// await holds a large task back until there is memory for it. Small ones pass at once.
+func (t *turn) await(ctx context.Context, size int64) error {
+	if size <= store.LargeTask {
+		return nil
+	}
+	size = min(size, largeAtOnce)
+	err := t.among.Acquire(ctx, size)
+	if err == nil {
+		t.held = size
+	}
+	return err
+}
+
+func (t *turn) end() { t.among.Release(t.held) }
 
 // unstarted is the result of a run that could not get its task.
 func unstarted(ctx context.Context, cause error) harness.Result {

@@ -36,7 +36,9 @@ func (q *Queue) work(ctx context.Context, ticket store.Ticket) {
 		}
 		return
 	}
-	result, events := q.execute(run)
+	turn := &turn{among: q.large}
+	defer turn.end()
+	result, events := q.execute(run, turn)
 	if ticket.Lane == store.Main {
 		q.storing.Add(1)
 		defer q.storing.Add(-1)
@@ -57,7 +59,7 @@ func persist(ctx context.Context, call func() error) error {
 }
 
 // execute returns the run's result, and the events that are not yet stored.
-func (q *Queue) execute(run *store.Run) (harness.Result, []harness.Event) {
+func (q *Queue) execute(run *store.Run, turn *turn) (harness.Result, []harness.Event) {
 	defer q.atWork.begin(run.Task.ID)()
 	ctx, cancel := context.WithCancel(q.running)
 	defer cancel()
@@ -72,6 +74,9 @@ func (q *Queue) execute(run *store.Run) (harness.Result, []harness.Event) {
 	if !run.Task.Unattended {
 		options.Approver = patient
 	}
+	if err := turn.await(ctx, run.Size); err != nil {
+		return unstarted(ctx, err), tracer.stop()
+	}
 	result := q.call(ctx, run, options)
 	return result, tracer.stop()
 }
@@ -84,13 +89,8 @@ func (q *Queue) call(ctx context.Context, run *store.Run, options harness.Option
 			result = failure("the task panicked: %v", cause)
 		}
 	}()
-	release, err := q.awaitTurn(ctx, run)
-	if err != nil {
-		return unstarted(ctx, err)
-	}
-	defer release()
 	var task TaskBody
-	err = persist(ctx, func() (err error) {
+	err := persist(ctx, func() (err error) {
 		task, err = run.Input(ctx)
 		return err
 	})
