@@ -62,7 +62,7 @@ func (w WaitQuery) patience() (time.Duration, error) {
 		text += "s"
 	}
 	d, err := time.ParseDuration(text)
-	if err != nil || d < 0 || d > MaxWait {
+	if err != nil || d < 0 || d > maxWait {
 		return 0, refuse(http.StatusUnprocessableEntity, "query.wait", fmt.Sprintf("%.40q is not a duration from 0s to 1h, such as 30s", w.Wait))
 	}
 	return d, nil

@@ -13,7 +13,7 @@ import (
 // Stated limits of a request.
 const (
 	MaxBody = 32 << 20 // bytes in a submission
-	MaxWait = time.Hour
+	maxWait = time.Hour
 )
 
 // A Problem is the body of every error reply (RFC 9457). Detail is a whole message for people, and

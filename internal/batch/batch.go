@@ -165,7 +165,7 @@ func (r *run) survey(ctx context.Context, recipe recipe) (marked bool, err error
 }
 
 func (r *run) chooseFormat() (format, error) {
-	chosen := cmp.Or(r.Format, FormatOf(r.Output))
+	chosen := cmp.Or(r.Format, formatOf(r.Output))
 	if chosen == JSONL {
 		return jsonFormat{}, nil
 	}

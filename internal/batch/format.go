@@ -25,8 +25,8 @@ const (
 	XLSX  Format = "xlsx" // only for Export
 )
 
-// FormatOf returns the format that a file's name suggests.
-func FormatOf(path string) Format {
+// formatOf returns the format that a file's name suggests.
+func formatOf(path string) Format {
 	if f := Format(strings.TrimPrefix(strings.ToLower(filepath.Ext(path)), ".")); f == CSV || f == TSV {
 		return f
 	}

@@ -22,9 +22,9 @@ import (
 
 // Defaults for the keys that a file leaves out.
 const (
-	DefaultListen      = "127.0.0.1:8765"
-	DefaultCacheBytes  = 64 << 20
-	DefaultKeepBackups = 30 * 24 * time.Hour
+	defaultListen      = "127.0.0.1:8765"
+	defaultCacheBytes  = 64 << 20
+	defaultKeepBackups = 30 * 24 * time.Hour
 )
 
 const (
@@ -89,7 +89,7 @@ func (c *Config) SkillFolders() []string {
 // Load reads the file at path. With no path it reads $TANDEM_CONFIG, else ./tandem.yaml, else
 // tandem.yaml in the user's config folder, and with none of those it returns the defaults.
 func Load(path string, env Env) (*Config, error) {
-	c := &Config{Listen: DefaultListen, CacheBytes: DefaultCacheBytes, KeepBackups: DefaultKeepBackups, Data: env.DataDir()}
+	c := &Config{Listen: defaultListen, CacheBytes: defaultCacheBytes, KeepBackups: defaultKeepBackups, Data: env.DataDir()}
 	path, err := find(path, env)
 	if err != nil {
 		return nil, err

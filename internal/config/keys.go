@@ -46,7 +46,7 @@ func (c *Config) read(root value) {
 		"notes":         c.readNotes,
 	})
 	if c.Token == "" && !tokenFaulty && !Loopback(c.Listen) {
-		listen.fail("other machines can reach %s, so it needs a token: set token, or listen on %s", c.Listen, DefaultListen)
+		listen.fail("other machines can reach %s, so it needs a token: set token, or listen on %s", c.Listen, defaultListen)
 	}
 }
 
@@ -80,7 +80,7 @@ func (v value) address() string {
 	}
 	_, port, _ := net.SplitHostPort(text)
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
-		v.fail("cannot use %q: write a host and a port, such as %s", text, DefaultListen)
+		v.fail("cannot use %q: write a host and a port, such as %s", text, defaultListen)
 		return ""
 	}
 	return text

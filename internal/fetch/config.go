@@ -17,7 +17,7 @@ import (
 type Config struct {
 	On bool // the key is there; without it nothing is fetched
 
-	Allow []string // if any, no other host is fetched; AnyPublic stands for every public one
+	Allow []string // if any, no other host is fetched; anyPublic stands for every public one
 	Deny  []string // it outweighs Allow
 
 	MaxBytes  int64         // of a page once unpacked; default 8 MiB
@@ -25,8 +25,8 @@ type Config struct {
 	Redirects int           // default 5; negative for none
 }
 
-// AnyPublic in Allow admits every host that has a public address.
-const AnyPublic = "*"
+// anyPublic in Allow admits every host that has a public address.
+const anyPublic = "*"
 
 // A rule is an entry of a list: a name with the names below it, or a range of addresses.
 type rule struct {
@@ -41,8 +41,8 @@ func CheckRule(text string) error {
 }
 
 func parseRule(text string) (rule, error) {
-	if text == AnyPublic {
-		return rule{name: AnyPublic}, nil
+	if text == anyPublic {
+		return rule{name: anyPublic}, nil
 	}
 	if prefix, err := netip.ParsePrefix(text); err == nil && !prefix.Addr().Is4In6() {
 		return rule{prefix: prefix.Masked()}, nil

@@ -35,7 +35,7 @@ func parseList(entries []string) (list, error) {
 
 func (l list) covers(host string) bool {
 	return slices.ContainsFunc(l, func(r rule) bool {
-		return r.name == AnyPublic || r.name != "" && (host == r.name || strings.HasSuffix(host, "."+r.name))
+		return r.name == anyPublic || r.name != "" && (host == r.name || strings.HasSuffix(host, "."+r.name))
 	})
 }
 
@@ -81,7 +81,7 @@ func (r rules) admitURL(u *url.URL) error {
 func (r rules) admitsPublic(host string) bool { return len(r.allow) == 0 || r.allow.covers(host) }
 
 func notListed(host string) error {
-	return refuse("fetch.allow does not list %s; add it, or %q for every public host", host, AnyPublic)
+	return refuse("fetch.allow does not list %s; add it, or %q for every public host", host, anyPublic)
 }
 
 // admitAddress judges an address that host stands for.

@@ -59,7 +59,7 @@ func TestTaskThatKillsTheProcessFailsAlone(t *testing.T) {
 		}
 	}
 	n = open(t, c)
-	n.expect(poison, harness.Failed, CodeCrashed)
+	n.expect(poison, harness.Failed, codeCrashed)
 	n.expect(before, harness.Done, "")
 	n.expect(after, harness.Done, "")
 }

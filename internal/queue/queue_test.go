@@ -392,7 +392,7 @@ func TestInvalidTasksNameTheField(t *testing.T) {
 	for field, task := range map[string]harness.Task{
 		"input":              {},
 		"job":                {Input: "x", Job: "a\x00"},
-		"id":                 {Input: "x", ID: strings.Repeat("x", MaxName+1)},
+		"id":                 {Input: "x", ID: strings.Repeat("x", maxName+1)},
 		"deadline":           {Input: "x", Deadline: "-1s"},
 		"meta":               {Input: "x", Meta: json.RawMessage("{")},
 		"documents[0].text":  {Input: "x", Documents: []harness.Document{{Text: "\xff"}}},

@@ -21,7 +21,7 @@ import (
 
 // Stated limits of a task, in bytes.
 const (
-	MaxName = 512 // of an id, a job, a session or an idempotency key
+	maxName = 512 // of an id, a job, a session or an idempotency key
 	MaxMeta = 1 << 20
 )
 
@@ -125,8 +125,8 @@ func checkTexts(texts ...text) error {
 func (q *Queue) validate(t harness.Task, o SubmitOptions) error {
 	texts := []text{{"id", t.ID}, {"job", t.Job}, {"session", t.Session}, {"Idempotency-Key", o.Key}}
 	for _, name := range texts {
-		if len(name.value) > MaxName {
-			return invalid(name.field, "it has %d bytes, and the limit is %d; shorten it", len(name.value), MaxName)
+		if len(name.value) > maxName {
+			return invalid(name.field, "it has %d bytes, and the limit is %d; shorten it", len(name.value), maxName)
 		}
 	}
 	texts = append(texts, text{"input", t.Input}, text{"skill", t.Skill})

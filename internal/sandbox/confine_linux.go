@@ -8,8 +8,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// memoryAllowance backs up MaxMemory, which does not count the Go heap and stacks.
-const memoryAllowance = 8 * MaxMemory
+// memoryAllowance backs up maxMemory, which does not count the Go heap and stacks.
+const memoryAllowance = 8 * maxMemory
 
 // confine gives up all that computing does not need. A kernel or container that lacks a means does
 // without it, since the engine has no way to reach the system in the first place.

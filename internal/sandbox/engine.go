@@ -57,7 +57,7 @@ func newVM() (*quickjs.VM, error) {
 	if err != nil {
 		return nil, fmt.Errorf("start the engine: %w", err)
 	}
-	vm.SetMemoryLimit(MaxMemory)
+	vm.SetMemoryLimit(maxMemory)
 	vm.SetCanBlock(false)
 	return vm, nil
 }
@@ -106,8 +106,8 @@ func execute(script string, variables map[string]json.RawMessage, isSecond bool)
 		return Result{}, &Error{Kind: NoValue, Message: "its value cannot be written as JSON"}
 	case got.Refused != "":
 		return Result{}, &Error{Kind: NoValue, Message: got.Refused}
-	case len(got.Value) > MaxOutput:
-		return Result{}, &Error{Kind: TooLarge, Message: fmt.Sprintf("its value is larger than %d MiB", MaxOutput>>20)}
+	case len(got.Value) > maxOutput:
+		return Result{}, &Error{Kind: TooLarge, Message: fmt.Sprintf("its value is larger than %d MiB", maxOutput>>20)}
 	}
 	got.Doubts = append(got.Doubts, doubts...)
 	return got.Result, nil

@@ -64,7 +64,7 @@ func converse(ctx context.Context, line []byte) (stdout, stderr []byte, err erro
 	if err != nil {
 		return nil, nil, err
 	}
-	out, said := &head{room: 2 * MaxOutput}, &head{room: 1 << 10}
+	out, said := &head{room: 2 * maxOutput}, &head{room: 1 << 10}
 	cmd.Stdout, cmd.Stderr = out, said
 	stdin, err := cmd.StdinPipe() // stays open: the child ends when it closes
 	if err != nil {

@@ -16,8 +16,8 @@ import (
 // The limits of every program.
 const (
 	MaxSource = 256 << 10
-	MaxOutput = 1 << 20
-	MaxMemory = 128 << 20
+	maxOutput = 1 << 20
+	maxMemory = 128 << 20
 )
 
 // A Program is an expression, statements that end in an expression, or the body of a function.
@@ -97,4 +97,4 @@ func tooSlow(limit time.Duration) *Error {
 	return &Error{Kind: TooSlow, Message: fmt.Sprintf("it was still running at its deadline of %s", limit)}
 }
 
-var errMemory = &Error{Kind: TooLarge, Message: fmt.Sprintf("it needs more than %d MiB of memory", MaxMemory>>20)}
+var errMemory = &Error{Kind: TooLarge, Message: fmt.Sprintf("it needs more than %d MiB of memory", maxMemory>>20)}

@@ -95,7 +95,7 @@ func (b *builder) addRecord(r Row) error {
 
 func (b *builder) finish() (*Table, error) {
 	if len(b.head) == 0 {
-		return nil, fmt.Errorf("%w: the file is empty; export it again", ErrEmpty)
+		return nil, fmt.Errorf("%w: the file is empty; export it again", errEmpty)
 	}
 	if b.indexes == nil {
 		if err := b.begin(); err != nil {

@@ -17,8 +17,8 @@ import (
 // ErrTooLarge is wrapped by the error for a file past a limit.
 var ErrTooLarge = errors.New("the table is too large")
 
-// ErrEmpty is wrapped by the error for a file that holds no header.
-var ErrEmpty = errors.New("it holds no table")
+// errEmpty is wrapped by the error for a file that holds no header.
+var errEmpty = errors.New("it holds no table")
 
 const maxColumns = 2000
 
@@ -112,12 +112,12 @@ func Read(data []byte, locale string) ([]*Table, error) {
 		switch t, err := b.finish(); {
 		case err == nil:
 			tables, room = append(tables, t), room-t.Size()
-		case !errors.Is(err, ErrEmpty):
+		case !errors.Is(err, errEmpty):
 			return nil, err
 		}
 	}
 	if len(tables) == 0 {
-		return nil, fmt.Errorf("%w: every visible sheet is empty", ErrEmpty)
+		return nil, fmt.Errorf("%w: every visible sheet is empty", errEmpty)
 	}
 	for _, t := range tables {
 		t.Notices = slices.Concat(t.Notices, hidden)

@@ -15,8 +15,8 @@ import (
 	"tandem/skills/internal/label"
 )
 
-// MostFields bounds a plan, nested fields included.
-const MostFields = 120
+// mostFields bounds a plan, nested fields included.
+const mostFields = 120
 
 const deepest = 6
 
@@ -92,8 +92,8 @@ type maker struct {
 
 // fill completes a field from its schema. Owners are the names of the objects around it.
 func (m *maker) fill(f *Field, raw json.RawMessage, owners []string, depth int) (err error) {
-	if m.count++; m.count > MostFields+1 {
-		return fmt.Errorf("the schema has more than %d fields; split it", MostFields)
+	if m.count++; m.count > mostFields+1 {
+		return fmt.Errorf("the schema has more than %d fields; split it", mostFields)
 	}
 	if f.Schema, err = schema.Compile(raw); err != nil {
 		return fmt.Errorf("%s: %w", f.Title(), err)

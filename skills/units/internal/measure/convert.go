@@ -10,8 +10,8 @@ import (
 	"tandem/skills"
 )
 
-// MostFactors is how many given factors a conversion can use.
-const MostFactors = 4
+// mostFactors is how many given factors a conversion can use.
+const mostFactors = 4
 
 // A Sense says what an amount is, where its unit leaves that open.
 type Sense string
@@ -29,22 +29,22 @@ type Factor struct {
 	value, per Quantity
 }
 
-// ParseFactor reads the whole of text as a factor.
-func ParseFactor(text string) (Factor, bool) {
+// parseFactor reads the whole of text as a factor.
+func parseFactor(text string) (Factor, bool) {
 	f := Factor{Text: text, per: Quantity{parts: []part{{count: big.NewRat(1, 1)}}}}
 	var ok bool
 	if left, right, isEquation := strings.Cut(text, "="); isEquation {
-		if f.per, ok = ParseQuantity(left); !ok {
+		if f.per, ok = parseQuantity(left); !ok {
 			return Factor{}, false
 		}
 		text = right
 	}
-	f.value, ok = ParseQuantity(text)
+	f.value, ok = parseQuantity(text)
 	return f, ok && f.value.size(nil).Sign() > 0 && f.per.size(nil).Sign() > 0 && !f.value.Unit.Measures("K") && !f.per.Unit.Measures("K")
 }
 
-// ParseQuantity reads the whole of text as a quantity.
-func ParseQuantity(text string) (Quantity, bool) {
+// parseQuantity reads the whole of text as a quantity.
+func parseQuantity(text string) (Quantity, bool) {
 	text = Normalise(text)
 	q, end, ok := ScanQuantity(text, 0)
 	return q, ok && end == len(text)
@@ -147,7 +147,7 @@ func (res *Result) settleConventions() {
 				continue
 			}
 			if slices.Contains(open[f], i) {
-				res.Doubts = append(res.Doubts, fmt.Sprintf("this assumes %s, and with %s it is %s; %s", taken, c.label, Round(value, 6), f.remedy))
+				res.Doubts = append(res.Doubts, fmt.Sprintf("this assumes %s, and with %s it is %s; %s", taken, c.label, round(value, 6), f.remedy))
 				break
 			}
 			if len(open[f]) == 1 {

@@ -19,16 +19,16 @@ type Form struct {
 func (f Form) Convert(locale string) (Result, error) {
 	c := Conversion{As: f.As, Locale: locale}
 	var ok bool
-	if c.From, ok = ParseQuantity(f.From); !ok {
+	if c.From, ok = parseQuantity(f.From); !ok {
 		return Result{}, skills.Errorf(skills.CodeInvalidForm,
 			`%q is not an amount in a known unit; write one such as "5 km" or "3 kg/m^3", with a number between 1e-300 and 1e300 and at most %d factors`,
 			f.From, mostTerms)
 	}
-	if len(f.Given) > MostFactors {
-		return Result{}, skills.Errorf(skills.CodeTooLarge, "a conversion takes at most %d given factors; combine some", MostFactors)
+	if len(f.Given) > mostFactors {
+		return Result{}, skills.Errorf(skills.CodeTooLarge, "a conversion takes at most %d given factors; combine some", mostFactors)
 	}
 	for _, text := range f.Given {
-		factor, ok := ParseFactor(text)
+		factor, ok := parseFactor(text)
 		if !ok {
 			return Result{}, skills.Errorf(skills.CodeInvalidForm,
 				`%q is no factor; write a positive amount such as "18 g/mol" or an equation such as "1 cup = 240 mL", and no temperature`, text)

@@ -167,7 +167,7 @@ func scanNumber(text string, i int) (value *big.Rat, end int, doubt string) {
 			end += len(strings.TrimSuffix(ofArticle().FindString(text[end:]), " "))
 		}
 		if n.Ambiguous && !strings.HasSuffix(text[i:n.End], "quarter") {
-			doubt = fmt.Sprintf("%s was read as %s", text[i:n.End], Round(value, shownDigits))
+			doubt = fmt.Sprintf("%s was read as %s", text[i:n.End], round(value, shownDigits))
 		}
 		scale = powerOfTen().FindStringSubmatch(text[end:])
 	}

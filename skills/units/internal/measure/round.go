@@ -12,8 +12,8 @@ const (
 	exactDigits    = 40 // the longest result that is given in full; pi has more
 )
 
-// Round writes r as a JSON number with at most that many significant digits.
-func Round(r *big.Rat, digits int) string {
+// round writes r as a JSON number with at most that many significant digits.
+func round(r *big.Rat, digits int) string {
 	if r.Sign() == 0 {
 		return "0"
 	}
@@ -41,9 +41,9 @@ func inFull(r *big.Rat) string {
 // Write returns r as a JSON number, in full if it can be, and otherwise says how it was rounded.
 func (res Result) Write(r *big.Rat) (number, notice string) {
 	if res.measured {
-		return Round(r, measuredDigits), fmt.Sprintf("Rounded to %d significant digits, as a measured constant (CODATA 2022) is part of it.", measuredDigits)
+		return round(r, measuredDigits), fmt.Sprintf("Rounded to %d significant digits, as a measured constant (CODATA 2022) is part of it.", measuredDigits)
 	}
-	number = Round(r, exactDigits)
+	number = round(r, exactDigits)
 	if written, _ := new(big.Rat).SetString(number); written.Cmp(r) == 0 {
 		return number, ""
 	}
@@ -51,5 +51,5 @@ func (res Result) Write(r *big.Rat) (number, notice string) {
 	if r.Num().IsInt64() && r.Denom().IsInt64() {
 		notice += " The exact value is " + r.String() + "."
 	}
-	return Round(r, shownDigits), notice
+	return round(r, shownDigits), notice
 }
