@@ -52,9 +52,9 @@ func TestGarbageEndsWithinTheBudget(t *testing.T) {
 
 func TestAnExecutorHasTheTasksTenMinutes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		slow := skills.Define("slow", "d", func(ctx context.Context, f struct{ Seconds time.Duration }) (int, error) {
+		slow := skills.Define("slow", "d", func(ctx context.Context, f struct{ Seconds int }) (int, error) {
 			select {
-			case <-time.After(f.Seconds * time.Second):
+			case <-time.After(time.Duration(f.Seconds) * time.Second):
 				return 1, nil
 			case <-ctx.Done():
 				return 0, skills.Errorf(harness.CodeExecutor, "it was stopped: %v", ctx.Err())

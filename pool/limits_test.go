@@ -139,12 +139,12 @@ func TestHowOftenHealthIsChecked(t *testing.T) {
 }
 
 func TestHowManyUnansweredChecksTakeAnEndpointDown(t *testing.T) {
-	for clients, misses := range map[int]time.Duration{0: 3, 1: 20} {
+	for clients, misses := range map[int]int{0: 3, 1: 20} {
 		spied(t, "http://a", "", fakemodel.Config{Delay: 10 * time.Minute}, func(t *testing.T, r *rig, s *spy) {
 			defer r.flood(clients, ask("Hello"))()
 			synctest.Wait()
 			s.deaf.Store(true)
-			time.Sleep(2*time.Second + misses*3*time.Second + (misses-1)*500*ms - ms)
+			time.Sleep(2*time.Second + time.Duration(misses)*3*time.Second + time.Duration(misses-1)*500*ms - ms)
 			same(t, "healthy before the last miss", r.endpoint(0).Healthy, true)
 			time.Sleep(ms)
 			same(t, "healthy after it", r.endpoint(0).Healthy, false)

@@ -32,7 +32,7 @@ func BenchmarkLargestTasks(b *testing.B) {
 		if err := n.request("POST /v1/tasks?wait=9m", "", tasks[i%len(tasks)], &s); err != nil || s.Status == harness.Done {
 			return err
 		}
-		return fmt.Errorf("task %d is %s: %v", i, s.Status, s.Error)
+		return fmt.Errorf("task %d is %s: %s", i, s.Status, fmt.Sprint(s.Error))
 	}
 	inParallel(b, 1, len(tasks), run)
 	b.ReportMetric(peakMiB(n.process.Process.Pid), "one-by-one-peak-MiB")
