@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"tandem/harness"
+	"tandem/internal/store"
 )
 
 const victimDir = "TANDEM_TEST_VICTIM"
@@ -59,7 +60,7 @@ func TestTaskThatKillsTheProcessFailsAlone(t *testing.T) {
 		}
 	}
 	n = open(t, c)
-	n.expect(poison, harness.Failed, codeCrashed)
+	n.expect(poison, harness.Failed, store.CodeCrashed)
 	n.expect(before, harness.Done, "")
 	n.expect(after, harness.Done, "")
 }

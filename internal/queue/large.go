@@ -48,6 +48,8 @@ func unstarted(ctx context.Context, cause error) harness.Result {
 		return harness.Result{Status: harness.Failed, Error: tooLate}
 	case ctx.Err() != nil:
 		return harness.Result{Status: harness.Cancelled}
+	case errors.Is(cause, store.ErrNoMemory):
+		return harness.Result{Status: harness.Failed, Error: noMemory}
 	}
 	return failure("the stored task is damaged: %v", cause)
 }

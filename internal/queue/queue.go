@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"golang.org/x/sync/semaphore"
+	"golang.org/x/time/rate"
 
 	"tandem/internal/store"
 )
@@ -26,6 +27,8 @@ type Queue struct {
 	room   *semaphore.Weighted // a run takes one unit, and a suspect all of them
 	large  *semaphore.Weighted // a large task takes its size
 	outage outage
+
+	storeWarning rate.Sometimes
 
 	uploaded chan struct{} // a batch has rows to queue
 
@@ -62,7 +65,8 @@ func Open(ctx context.Context, c Config) (*Queue, error) {
 	}
 	q := &Queue{
 		config: c, store: s, room: semaphore.NewWeighted(math.MaxInt32), large: semaphore.NewWeighted(largeAtOnce),
-		draining: make(chan struct{}), drained: make(chan struct{}), uploaded: make(chan struct{}, 1),
+		storeWarning: rate.Sometimes{Interval: time.Minute},
+		draining:     make(chan struct{}), drained: make(chan struct{}), uploaded: make(chan struct{}, 1),
 	}
 	if err := q.start(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("start the queue: %w", err), s.Close())

@@ -131,7 +131,7 @@ func (q *Queue) addMemories(ctx context.Context, h *session.History, task harnes
 // runInSession runs a task with the history of its session.
 func (q *Queue) runInSession(ctx context.Context, run *store.Run, task harness.Task, options harness.Options) harness.Result {
 	var h session.History
-	err := persist(ctx, func() (err error) {
+	err := q.persist(ctx, func() (err error) {
 		h, err = q.history(ctx, run, task)
 		return err
 	})

@@ -15,9 +15,6 @@ var (
 	ErrUnavailable = store.ErrUnavailable // a full disk, a lost database or a closed queue; try again
 )
 
-// codeCrashed is the error code of a task that kept ending the process while it ran alone.
-const codeCrashed = store.CodeCrashed
-
 // An InvalidError refuses a request for what it says. Nothing was stored.
 type InvalidError struct {
 	Field   string // empty if only the message names it

@@ -14,9 +14,6 @@ import (
 	"tandem/skills"
 )
 
-// retryEvery spaces the tries while the store is unavailable.
-const retryEvery = 500 * time.Millisecond
-
 // work runs a ticket's task, if the ticket is still good. Its ctx ends when the queue starts to
 // drain. A ticket that it does not claim is offered again.
 func (q *Queue) work(ctx context.Context, ticket store.Ticket) {
@@ -30,7 +27,7 @@ func (q *Queue) work(ctx context.Context, ticket store.Ticket) {
 	defer q.room.Release(units)
 
 	run := q.store.NewRun(ticket)
-	if persist(ctx, func() error { return run.Claim(ctx) }) != nil {
+	if q.persist(ctx, func() error { return run.Claim(ctx) }) != nil {
 		if ticket.Lane == store.Stalled {
 			q.outage.refund()
 		}
@@ -49,15 +46,6 @@ func (q *Queue) work(ctx context.Context, ticket store.Ticket) {
 	}
 }
 
-// persist repeats a call for as long as the store is unavailable and ctx lasts.
-func persist(ctx context.Context, call func() error) error {
-	for {
-		if err := call(); !errors.Is(err, ErrUnavailable) || !pause(ctx, retryEvery) {
-			return err
-		}
-	}
-}
-
 // execute returns the run's result, and the events that are not yet stored.
 func (q *Queue) execute(run *store.Run, turn *turn) (harness.Result, []harness.Event) {
 	defer q.atWork.begin(run.Task.ID)()
@@ -69,7 +57,7 @@ func (q *Queue) execute(run *store.Run, turn *turn) (harness.Result, []harness.E
 		defer release()
 	}
 	tracer := q.startTracer(run, cancel)
-	patient := patientRun{run, q.running}
+	patient := patientRun{run, q}
 	options := harness.Options{TaskID: run.Task.ID, Trace: tracer.add, Journal: patient}
 	if !run.Task.Unattended {
 		options.Approver = patient
@@ -90,7 +78,7 @@ func (q *Queue) call(ctx context.Context, run *store.Run, options harness.Option
 		}
 	}()
 	var task TaskBody
-	err := persist(ctx, func() (err error) {
+	err := q.persist(ctx, func() (err error) {
 		task, err = run.Input(ctx)
 		return err
 	})
@@ -131,13 +119,13 @@ func (q *Queue) conclude(run *store.Run, result harness.Result, events []harness
 	} else if run.Task.Lane == store.Stalled {
 		q.outage.end() // the place that this run frees makes the lane fetch again
 	}
-	return persist(q.running, func() (err error) {
+	save := func() (err error) {
 		var t store.Task
 		switch {
+		case result.Error == tooLate, result.Error == noMemory:
+			t, err = run.Abort(ctx, result.Error)
 		case stalled && !run.Task.FailFast:
 			return run.Stall(ctx, events)
-		case result.Error == tooLate:
-			t, err = run.Abort(ctx, tooLate)
 		default:
 			t, err = run.Finish(ctx, events, result)
 		}
@@ -145,21 +133,27 @@ func (q *Queue) conclude(run *store.Run, result harness.Result, events []harness
 			q.report(t)
 		}
 		return err
-	})
+	}
+	err := q.persist(q.running, save)
+	if errors.Is(err, store.ErrNoMemory) { // there may still be room to say so
+		result.Error = noMemory
+		err = q.persist(q.running, save)
+	}
+	return err
 }
 
 // A patientRun is a task's journal and approver. It waits for a store that is unavailable, since a
 // full disk must not fail a task that was accepted.
 type patientRun struct {
-	run     *store.Run
-	running context.Context // ends the wait at a stop, even if the runner's context cannot end
+	run   *store.Run
+	queue *Queue
 }
 
 func (p patientRun) persist(ctx context.Context, call func() error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer context.AfterFunc(p.running, cancel)()
-	return persist(ctx, call)
+	defer context.AfterFunc(p.queue.running, cancel)() // a stop ends the wait, even if the runner's context cannot end
+	return p.queue.persist(ctx, call)
 }
 
 func (p patientRun) Entries(ctx context.Context) (entries []json.RawMessage, err error) {

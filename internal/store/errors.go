@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"modernc.org/sqlite"
@@ -15,6 +16,7 @@ var (
 	ErrNotFound    = errors.New("not found")
 	ErrConflict    = errors.New("conflict")
 	ErrFenced      = errors.New("the task was cancelled, or another run has taken it over")
+	ErrNoMemory    = fmt.Errorf("%w: tandem is out of memory", ErrUnavailable)
 )
 
 // A refusal is one of the errors above with a whole message of its own.
@@ -42,6 +44,10 @@ func unavailable(err error) error {
 	if errors.As(err, &lite) && (lite.Code()&0xff == sqlite3.SQLITE_FULL || lite.Code()&0xff == sqlite3.SQLITE_IOERR) ||
 		errors.As(err, &pg) && pg.Code == postgresDiskFull {
 		return fmt.Errorf("%w: its disk is full or failing; free some space and try again (%w)", ErrUnavailable, err)
+	}
+	// The driver's own allocations fail with a plain error.
+	if lite != nil && lite.Code()&0xff == sqlite3.SQLITE_NOMEM || strings.Contains(err.Error(), "sqlite: cannot allocate") {
+		return fmt.Errorf("%w (%w)", ErrNoMemory, err)
 	}
 	return fmt.Errorf("%w: %w", ErrUnavailable, err)
 }
