@@ -14,7 +14,7 @@ const (
 	retryEvery = 500 * time.Millisecond // while the store is unavailable
 
 	// Memory may be freed when another task ends. But a run that waits for it keeps its own, and its turn.
-	triesForMemory = int(15 * time.Second / retryEvery)
+	memoryPatience = 15 * time.Second
 )
 
 // noMemory is the error of a task that could not be loaded, or whose result could not be stored.
@@ -25,12 +25,10 @@ var noMemory = &skills.Error{
 
 // persist repeats a call for as long as the store is unavailable and ctx lasts, but not for ever for want of memory.
 func (q *Queue) persist(ctx context.Context, call func() error) error {
-	for starved := 0; ; {
+	for start := time.Now(); ; {
 		err := call()
-		if errors.Is(err, store.ErrNoMemory) {
-			starved++
-		}
-		if !errors.Is(err, ErrUnavailable) || starved >= triesForMemory || !pause(ctx, retryEvery) {
+		starved := errors.Is(err, store.ErrNoMemory) && time.Since(start) >= memoryPatience
+		if !errors.Is(err, ErrUnavailable) || starved || !pause(ctx, retryEvery) {
 			return err
 		}
 		q.storeWarning.Do(func() { q.config.Logger.Warn("tasks wait for the store", "error", err) })
