@@ -11,9 +11,6 @@ import (
 	"github.com/xuri/excelize/v2"
 )
 
-// lastBuiltIn ends the ids that mean the same in every workbook. Only 5 to 8, the local currency's, do not.
-const lastBuiltIn = 81
-
 // A format is what a cell's number format says of its meaning.
 type format struct {
 	date, clock, percent bool
@@ -27,7 +24,8 @@ var (
 
 // formatOf reads a number format by its id, or by the code that the workbook gives it.
 func formatOf(id int, code string) (f format) {
-	if builtIn := id < 5 || id > 8 && id <= lastBuiltIn; builtIn || code == "" {
+	// Only these ids mean the same in every locale. Some programs number their own formats from among the rest.
+	if builtIn := id < 5 || id >= 9 && id <= 22 || id >= 37 && id <= 49; builtIn || code == "" {
 		f.date = id >= 14 && id <= 17 || id == 22 || id >= 27 && id <= 31 || id == 36 || id >= 50 && id <= 58
 		f.clock = id >= 18 && id <= 21 || id >= 45 && id <= 47
 		f.percent = id == 9 || id == 10

@@ -21,8 +21,8 @@ func book(t testing.TB, sheet string) []byte {
 		`xl\Sheets\One.xml`:          "<worksheet>" + sheet + "</worksheet>",
 		"xl/sharedStrings.xml": `<sst><si><t> plain </t></si><si><r><rPr><b/></rPr><t>ri</t></r><r><t>ch</t></r><rPh><t>sound</t></rPh></si>` +
 			`<si><t>a_x0009_b_x005F_x0009__xD83D__xDE00_</t></si></sst>`,
-		"xl/styles.xml": `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="0.00 [$€-407]"/></numFmts><cellStyleXfs><xf numFmtId="9"/></cellStyleXfs>` +
-			`<cellXfs><xf/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="9"/></cellXfs><dxfs><dxf><numFmt numFmtId="164" formatCode="0%"/></dxf></dxfs></styleSheet>`,
+		"xl/styles.xml": `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="0.00 [$€-407]"/><numFmt numFmtId="59" formatCode="dd/mm/yy"/></numFmts><cellStyleXfs><xf numFmtId="9"/></cellStyleXfs>` +
+			`<cellXfs><xf/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="9"/><xf numFmtId="59"/></cellXfs><dxfs><dxf><numFmt numFmtId="164" formatCode="0%"/></dxf></dxfs></styleSheet>`,
 	} {
 		part, err := w.CreateHeader(&zip.FileHeader{Name: name})
 		if err != nil {
@@ -51,6 +51,11 @@ var sheetsAsWritten = map[string]string{
 
 	sheetData(`<row><c t="s"><v>0</v></c><c><v>5</v></c></row><row><c r="C2"><v>1</v></c></row><row><c r="C3"><v>2</v></c></row>`) +
 		`<mergeCells><mergeCell ref="A1:A2"/><mergeCell ref="B1:B2"/><mergeCell ref="?"/></mergeCells>`: "[{1 [plain 5]} {2 [plain  1]} {3 [  2]}]",
+
+	sheetData(`<row s="1"><c s="0"><v>5</v></c><c s="4"><v>366</v></c></row>`): "[{1 [5 1905-01-01]}]",
+
+	sheetData(`<row><c><v>1</v></c><c t="s"><v>0</v></c></row><row><c><v>2</v></c></row>`) +
+		`<mergeCells><mergeCell ref="B1:B2"/></mergeCells>`: "[{1 [1 plain]} {2 [2 plain]}]",
 
 	"<sheetData><row>":                    "not a readable",
 	sheetData(`<row r="2"/><row r="1"/>`): "row 1 comes after row 2",

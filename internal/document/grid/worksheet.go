@@ -36,7 +36,9 @@ func (w *workbook) readSheet(part string, into *Sheet) error {
 		return err
 	}
 	s.endRow()
-	s.fillMerged()
+	if err := s.fillMerged(); err != nil {
+		return err
+	}
 	into.Rows = slices.DeleteFunc(s.rows, func(r Row) bool { return filled(r.Cells) == 0 })
 	hidden := slices.DeleteFunc(s.hidden, func(line int) bool {
 		_, found := findRow(into.Rows, line)
@@ -180,8 +182,10 @@ func (s *worksheet) content(cell element) (string, error) {
 		return value, nil
 	case kind == "b":
 		return strings.ToUpper(strconv.FormatBool(number != 0)), nil
+	case cell.attribute("s") != "":
+		return s.format(cell.number("s")).show(number, s.from1904), nil
 	default:
-		return s.format(cmp.Or(cell.number("s"), s.rowStyle, s.columnStyle())).show(number, s.from1904), nil
+		return s.format(cmp.Or(s.rowStyle, s.columnStyle())).show(number, s.from1904), nil
 	}
 }
 
@@ -207,19 +211,23 @@ func (s *worksheet) columnStyle() int {
 }
 
 // fillMerged repeats a label down the rows that it spans. A number is not repeated: it would count twice.
-func (s *worksheet) fillMerged() {
+func (s *worksheet) fillMerged() error {
 	for _, m := range s.merged {
 		top, found := findRow(s.rows, m.top)
 		if !found || m.column > len(s.rows[top].Cells) || isNumeric(s.rows[top].Cells[m.column-1]) {
 			continue
 		}
-		for _, r := range s.rows[top+1:] {
-			if r.Line > m.bottom {
-				break
+		for i := top + 1; i < len(s.rows) && s.rows[i].Line <= m.bottom; i++ {
+			if len(s.rows[i].Cells) == 0 { // a tall cell alone makes no record
+				continue
 			}
-			if m.column <= len(r.Cells) {
-				r.Cells[m.column-1] = s.rows[top].Cells[m.column-1]
+			lacking := max(m.column-len(s.rows[i].Cells), 0)
+			if err := s.span(lacking); err != nil {
+				return err
 			}
+			s.rows[i].Cells = append(s.rows[i].Cells, make([]string, lacking)...)
+			s.rows[i].Cells[m.column-1] = s.rows[top].Cells[m.column-1]
 		}
 	}
+	return nil
 }
