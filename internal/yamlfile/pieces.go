@@ -94,13 +94,30 @@ func (p *pieces) Visit(node ast.Node) ast.Visitor {
 	mapping.Values, mapping.Start = whole, whole[0].GetToken()
 	lines := map[string]int{}
 	for _, pair := range whole {
-		key := pair.Key.GetToken()
-		if line, twice := lines[pair.Key.GetPath()]; twice {
+		key, name := pair.Key.GetToken(), nameOf(pair.Key)
+		if line, twice := lines[name]; twice {
 			p.err = cmp.Or[error](p.err, &Error{key.Position.Line, fmt.Sprintf("this is not valid YAML (the key is already defined on line %d): keep one of the two", line)})
 		}
-		lines[pair.Key.GetPath()] = key.Position.Line
+		lines[name] = key.Position.Line
 	}
 	return p
+}
+
+// nameOf returns a key's own text. Its path would not do, since a piece is parsed without the keys above it.
+func nameOf(key ast.Node) string {
+	switch marked := key.(type) {
+	case *ast.AnchorNode:
+		return nameOf(marked.Value)
+	case *ast.TagNode:
+		return nameOf(marked.Value)
+	case *ast.MappingKeyNode:
+		return nameOf(marked.Value)
+	case *ast.AliasNode:
+		return "*" + nameOf(marked.Value)
+	case nil:
+		return ""
+	}
+	return key.GetToken().Value
 }
 
 func (p *pieces) join(whole, pairs []*ast.MappingValueNode) []*ast.MappingValueNode {

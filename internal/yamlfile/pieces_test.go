@@ -54,9 +54,10 @@ func TestALongMappingReadsAsItDoesInOnePiece(t *testing.T) {
 
 func TestALongMappingHasItsFaultsFound(t *testing.T) {
 	for text, want := range map[string]string{
-		longMapping("", " 1") + "'k3': 2":    "line 451: this is not valid YAML (the key is already defined on line 4)",
-		"a: b: c\n" + longMapping("", " 1"):  "line 1: this is not valid YAML",
-		longMapping("", " 1") + "---\nk3: 2": "line 452: a second YAML document",
+		longMapping("", " 1") + "'k3': 2":              "line 451: this is not valid YAML (the key is already defined on line 4)",
+		"top:\n" + longMapping("  ", " 1") + "  k3: 2": "line 452: this is not valid YAML (the key is already defined on line 5)",
+		"a: b: c\n" + longMapping("", " 1"):            "line 1: this is not valid YAML",
+		longMapping("", " 1") + "---\nk3: 2":           "line 452: a second YAML document",
 	} {
 		if _, err := yamlfile.Parse([]byte(text)); !strings.HasPrefix(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %s", err, want)
