@@ -29,7 +29,7 @@ var (
 	withdraws = lazy.Regexp(`(?i)\b(?:cancel\w*|declin\w+|dropped|withdr\w+|except|apart from|excluding)\b`)
 
 	limit  = lazy.Regexp(`(?i)(?:\b(?:over|under|above|below|least|most|about|around|approx\w*\.?|roughly|nearly|almost|up to|between|\d+ (?:to|and))|[<>~≈≤≥]) ?$`)
-	rate   = lazy.Regexp(`(?i)^(?: \pL+)? ?(?:/|\+|(?:per|each|apiece|too|off|an? \pL+)\b)`)
+	rate   = lazy.Regexp(`(?i)^(?: \pL+)? ?(?:/|\+|(?:per|each|apiece|too|off|and up|an? \pL+)\b)`)
 	owed   = lazy.Regexp(`(?i)\b(?:pay|payable|due|balance|owed?|grand|final|gross|net)\b`)
 	scaled = lazy.Regexp(`(?i)\bin (?:thousands|millions|billions|cents|pence)\b|(?:^|\s)000s?\b`)
 	// adjusts matches what makes a number one term of a sum, or an amount that is given without one.

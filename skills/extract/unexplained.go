@@ -28,6 +28,7 @@ var (
 	copula       = mention.Set(`is are was were be`)
 	determiner   = mention.Set(`a an the this that my our your his her its their`)
 	deniesIt     = lazy.Regexp(`(?i)^\W*(?:(?:it|that|this)\b[^.!?\n]{0,40}(?:\bnot?\b|n['’]t)|(?:please )?(?:do not|don['’]t|never)\b[^.!?\n]{0,40}\b(?:it|that)\b)`)
+	asks         = mention.Set(`can could will would please`)
 	greets       = mention.Set(`hi hello thanks you`)
 )
 
@@ -41,12 +42,20 @@ func (r *reading) sentenceWords(s span) []mention.Word {
 // one, while a line of a form, such as "Total: 120", stands for itself.
 func (r *reading) context(at span) []mention.Word {
 	line := r.sentence(at)
-	if strings.Contains(r.text[line.Start:at.Start], ":") {
+	if r.isFormLine(line, at) {
 		return r.sentenceWords(at)
 	}
 	return slices.DeleteFunc(slices.Clone(r.scanned.Words), func(w mention.Word) bool {
 		return r.part(w.Span) != material.Own && !line.Holds(w.Span)
 	})
+}
+
+// isFormLine reports whether a sentence is all of its line, and has the value after a label.
+func (r *reading) isFormLine(sentence, value span) bool {
+	from, to := r.scanned.Range(sentence)
+	alone := strings.Contains(r.scanned.Gap(from), "\n") && strings.Contains(r.scanned.Gap(to), "\n")
+	lead := r.text[sentence.Start:value.Start]
+	return alone && strings.Contains(lead, ":") && !slices.ContainsFunc(plan.Words(lead), copula)
 }
 
 // doubtWords looks for a word that code cannot account for.
@@ -98,7 +107,7 @@ func (r *reading) doubtWording(s *slot) string {
 		}
 	}
 	switch {
-	case copula(words[0].Lower) && slices.Contains(s.pointed, c.Span):
+	case slices.Contains(s.pointed, c.Span) && (copula(words[0].Lower) || r.isQueried(c.Span) && !asks(words[0].Lower)):
 		return "the text only asks whether it is so"
 	case deniesIt().MatchString(r.text[r.sentence(c.Span).End:]):
 		return "the text may go on to change it"
@@ -107,6 +116,8 @@ func (r *reading) doubtWording(s *slot) string {
 	}
 	return ""
 }
+
+func (r *reading) isQueried(at span) bool { return strings.HasPrefix(r.text[r.sentence(at).End:], "?") }
 
 // mayFollow reports whether a value keeps its meaning after a word, as a price does not after "from".
 func (r *reading) mayFollow(s *slot, word string) bool {
