@@ -159,6 +159,7 @@ func TestWhenHitsAndBlocksAreForgotten(t *testing.T) {
 				fmt.Fprint(w, oneHit)
 			})
 			for i := range 1 + c.others {
+				time.Sleep(time.Millisecond) // so that one of them is the oldest
 				_, _ = client.Search(t.Context(), fmt.Sprint(i))
 			}
 			time.Sleep(c.after)

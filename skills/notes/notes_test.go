@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"tandem/harness"
 	"tandem/internal/fakemodel"
@@ -34,7 +35,7 @@ type rig struct {
 func start(t *testing.T, answers []string, files ...string) *rig {
 	r := &rig{t: t, top: t.TempDir(), reading: func() {}}
 	r.write(files...)
-	r.vault = vaults.New(vaults.Config{Dir: t.TempDir(), Folders: []vaults.Folder{{Path: r.top, Exclude: []string{"Private.md"}}}})
+	r.vault = vaults.New(vaults.Config{Dir: t.TempDir(), Patience: time.Hour, Folders: []vaults.Folder{{Path: r.top, Exclude: []string{"Private.md"}}}})
 	t.Cleanup(r.vault.Close)
 	script := func(c fakemodel.Call) string {
 		if !strings.Contains(c.Last(), "<text>") {
