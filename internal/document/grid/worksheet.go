@@ -218,9 +218,6 @@ func (s *worksheet) fillMerged() error {
 			continue
 		}
 		for i := top + 1; i < len(s.rows) && s.rows[i].Line <= m.bottom; i++ {
-			if len(s.rows[i].Cells) == 0 { // a tall cell alone makes no record
-				continue
-			}
 			lacking := max(m.column-len(s.rows[i].Cells), 0)
 			if err := s.span(lacking); err != nil {
 				return err
