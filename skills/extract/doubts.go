@@ -93,11 +93,11 @@ func (r *reading) doubtNull(s *slot) string {
 			return "the text speaks of it, and may give it in other words"
 		}
 	}
-	if s.Kind == mention.Number && (adjusts().MatchString(r.ownText()) || slices.ContainsFunc(s.Words, countsThings) && article().MatchString(r.ownText())) {
-		return "the text may give it in other words"
-	}
-	if doubt := r.otherPeriod(s); doubt != "" {
-		return doubt
+	if s.Kind == mention.Number {
+		if own := r.ownText(); adjusts().MatchString(own) || slices.ContainsFunc(s.Words, countsThings) && article().MatchString(own) {
+			return "the text may give it in other words"
+		}
+		return r.otherPeriod(s)
 	}
 	if s.Kind == mention.Email && spelled().MatchString(r.text) {
 		return "the text may spell it out"
@@ -111,8 +111,11 @@ func isPeriod(text string) bool { return period().MatchString(text) }
 
 // otherPeriod looks for the "week" of "a week and 3 nights".
 func (r *reading) otherPeriod(s *slot) string {
+	if !slices.ContainsFunc(s.Words, isPeriod) {
+		return ""
+	}
 	for _, m := range r.leftOver() {
-		if s.Kind == mention.Number && slices.ContainsFunc(s.Words, isPeriod) && !m.Overlaps(s.choice.Span) && isPeriod(strings.ToLower(r.of(m.Span))) {
+		if !m.Overlaps(s.choice.Span) && isPeriod(strings.ToLower(r.of(m.Span))) {
 			return r.couldBe(m)
 		}
 	}
