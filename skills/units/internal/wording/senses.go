@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"tandem/internal/lazy"
 )
 
 // This file doubts an amount that people also write for something else.
@@ -54,26 +56,26 @@ var trades = []struct {
 var ounces = regexp.MustCompile(`(?i)(?:oz|ounces?)$`)
 
 // qualified is a unit that names its own sense.
-var qualified = regexp.MustCompile(`(?i)\b(?:imperial|uk|liquid|dry|cubic|cu|square|sq|fl|fluid|troy|nautical|statute|short|long|metric)\b`)
+var qualified = lazy.Regexp(`(?i)\b(?:imperial|uk|liquid|dry|cubic|cu|square|sq|fl|fluid|troy|nautical|statute|short|long|metric)\b`)
 
 var (
 	// twoPart is "5.10 feet", "2.45 hours" or "4.50 min/km", where the point may stand between two units.
-	twoPart = regexp.MustCompile(`(?i)^(?:[3-7]\.1[01] ?(?:ft|feet|foot)|\d\d?\.1[0-3] ?(?:st|stones?)|` +
+	twoPart = lazy.Regexp(`(?i)^(?:[3-7]\.1[01] ?(?:ft|feet|foot)|\d\d?\.1[0-3] ?(?:st|stones?)|` +
 		`\d\d?\.(?:[1-5]0|[14]5) ?(?:h|hrs?|hours?|mins?|minutes?)|\d\d?\.[0-5]\d ?min(?:ute)?s? ?(?:/|per |a ).*)$`)
 
 	// stature is "5.9 feet", which many write for 5 feet 9.
-	stature  = regexp.MustCompile(`(?i)^[4-6]\.[1-9] ?(?:ft|feet|foot)$`)
+	stature  = lazy.Regexp(`(?i)^[4-6]\.[1-9] ?(?:ft|feet|foot)$`)
 	ofPeople = setOf("i he she tall height")
 
-	metresAnHour = regexp.MustCompile(`(?:^|[\d ])m/hr?$`)
-	roadSpeed    = regexp.MustCompile(`(?i)km|kph|kilomet|mph|mile`)
+	metresAnHour = lazy.Regexp(`(?:^|[\d ])m/hr?$`)
+	roadSpeed    = lazy.Regexp(`(?i)km|kph|kilomet|mph|mile`)
 )
 
 // otherSense says what else the amount may mean, if anything.
 func otherSense(tokens []token, from, to token) string {
 	described := slices.ContainsFunc(tokens, func(t token) bool { return !glue[t.shape] && !quantityNames[t.shape] && t.shape != "am" })
 	bare := !described && !hasAny(tokens, quantityNames) && to.unit.Measures("m") && strings.Contains(strings.ToLower(to.text), "m")
-	if twoPart.MatchString(from.text) || stature.MatchString(from.text) && (bare || hasAny(tokens, ofPeople)) {
+	if twoPart().MatchString(from.text) || stature().MatchString(from.text) && (bare || hasAny(tokens, ofPeople)) {
 		return fmt.Sprintf("%s was read as a decimal, though the point may stand between two units", from.text)
 	}
 	shape := shapeOf(tokens)
@@ -82,11 +84,11 @@ func otherSense(tokens []token, from, to token) string {
 	}
 	for _, pair := range [][2]token{{from, to}, {to, from}} {
 		t := pair[0]
-		if metresAnHour.MatchString(t.text) && roadSpeed.MatchString(pair[1].text) {
+		if metresAnHour().MatchString(t.text) && roadSpeed().MatchString(pair[1].text) {
 			return "m/h was taken as metres an hour, though it may be miles; write mph or metres per hour"
 		}
 		for _, trade := range trades {
-			if trade.unit.MatchString(t.text) && !qualified.MatchString(t.text) && hasAny(tokens, trade.cues) {
+			if trade.unit.MatchString(t.text) && !qualified().MatchString(t.text) && hasAny(tokens, trade.cues) {
 				return fmt.Sprintf("%s may be %s here", t.text, trade.other)
 			}
 		}
@@ -95,7 +97,7 @@ func otherSense(tokens []token, from, to token) string {
 	for _, h := range homonyms {
 		for _, t := range []token{from, to} {
 			open := t.shape == amount || h.eitherSide
-			if described && open && h.unit.MatchString(t.text) && !qualified.MatchString(t.text) && !hasAny(tokens, h.shown) && (!h.ofAnything || !ofSomething) {
+			if described && open && h.unit.MatchString(t.text) && !qualified().MatchString(t.text) && !hasAny(tokens, h.shown) && (!h.ofAnything || !ofSomething) {
 				return fmt.Sprintf("%s may be %s here", t.text, h.other)
 			}
 		}
